@@ -1,0 +1,166 @@
+/** Builds a SPIR-V module in any order: it keeps the sections apart and declares each type and constant once. */
+import { type Capability, type Decoration, Op, type StorageClass } from '../../passes/spirv/enums.generated.ts';
+import { extendedSet, instructions } from '../../passes/spirv/grammar.ts';
+import {
+  Definitions,
+  encodeNumber,
+  encodeString,
+  type Id,
+  MAX_BOUND,
+  SpirvError,
+  type SpirvInst,
+  type SpirvModule,
+} from './module.ts';
+import { forEachOperand, isIdKind } from './operands.ts';
+import { Requirements, type TargetLimits } from './requirements.ts';
+
+/** The parts of a module after its capabilities and extensions, in the order that the specification requires. */
+export const enum Section {
+  Imports,
+  MemoryModel,
+  EntryPoints,
+  ExecutionModes,
+  Strings,
+  Source,
+  Names,
+  Annotations,
+  ForwardPointers,
+  // Declarations come in four ranks, as llvm-spirv prints them. One that uses a later rank moves there.
+  IntegerTypes,
+  IntegerConstants,
+  Types,
+  Globals,
+  FunctionDeclarations,
+  Functions,
+  /** Non-semantic instructions that refer to functions. */
+  Trailer,
+}
+
+export class SpirvBuilder {
+  readonly definitions = new Definitions();
+  readonly requirements: Requirements;
+  private readonly sections: SpirvInst[][] = Array.from({ length: Section.Trailer + 1 }, () => []);
+  private readonly interned = new Map<string, Id>();
+  private readonly ranks = new Map<Id, Section>();
+  private bound = 1;
+
+  constructor(limits: TargetLimits) {
+    this.requirements = new Requirements(limits, this.definitions);
+  }
+
+  newId(): Id {
+    if (this.bound >= MAX_BOUND)
+      throw new SpirvError(`the module needs more than the ${MAX_BOUND} ids that SPIR-V allows`);
+    return this.bound++;
+  }
+
+  /** Appends an instruction. Returns its result, which is `id` or else a new one, or 0 if it has none. */
+  add(section: Section, op: Op, type: Id, operands: number[], id = 0): Id {
+    const entry = instructions.get(op)!;
+    const inst = { op, type: entry.hasType ? type : 0, id: entry.hasResult ? id || this.newId() : 0, operands };
+    this.sections[section].push(inst);
+    this.definitions.add(inst);
+    this.requirements.noteInstruction(inst, entry);
+    return inst.id;
+  }
+
+  /** The instructions of a section so far. */
+  section(section: Section): readonly SpirvInst[] {
+    return this.sections[section];
+  }
+
+  /** Declares a new type, constant or variable, after everything that it uses. */
+  declare(op: Op, type: Id, operands: number[], id = 0): Id {
+    const isType = !type && instructions.get(op)!.category === 'Type-Declaration';
+    let rank = isType ? Section.Types : Section.Globals;
+    if (op === Op.TypeInt) rank = Section.IntegerTypes;
+    else if (op !== Op.Undef && this.definitions.get(type)?.op === Op.TypeInt) rank = Section.IntegerConstants;
+    forEachOperand({ op, type, id, operands }, this.definitions, (kind, at) => {
+      if (isIdKind(kind)) rank = Math.max(rank, this.ranks.get(operands[at]) ?? 0);
+    });
+    const result = this.add(rank, op, type, operands, id);
+    this.ranks.set(result, rank);
+    return result;
+  }
+
+  /** The id that `create` gave the first time this key was asked for. */
+  once(key: string, create: () => Id): Id {
+    let id = this.interned.get(key);
+    if (id === undefined) this.interned.set(key, (id = create()));
+    return id;
+  }
+
+  type(op: Op, ...operands: number[]): Id {
+    return this.constant(op, 0, operands);
+  }
+
+  constant(op: Op, type: Id, operands: number[] = []): Id {
+    return this.once(`${op} ${type} ${operands.join()}`, () => this.declare(op, type, operands));
+  }
+
+  intType(bits: number, signed = false): Id {
+    return this.type(Op.TypeInt, bits, Number(signed));
+  }
+
+  pointerType(storage: StorageClass, pointee: Id): Id {
+    return this.type(Op.TypePointer, storage, pointee);
+  }
+
+  /** An unsigned integer constant. */
+  int(value: number | bigint, bits = 32): Id {
+    return this.constant(Op.Constant, this.intType(bits), encodeNumber(BigInt(value), bits));
+  }
+
+  string(text: string): Id {
+    return this.once(`"${text}`, () => this.add(Section.Strings, Op.String, 0, encodeString(text)));
+  }
+
+  importSet(name: string): Id {
+    return this.once(`import ${name}`, () => this.add(Section.Imports, Op.ExtInstImport, 0, encodeString(name)));
+  }
+
+  /** The first two operands of an OpExtInst. */
+  extended(set: string, name: string): [set: Id, instruction: number] {
+    const entry = extendedSet(set)?.get(name);
+    if (!entry) throw new SpirvError(`${set} has no instruction ${name}`);
+    return [this.importSet(set), entry.value];
+  }
+
+  name(id: Id, name: string): void {
+    this.add(Section.Names, Op.Name, 0, [id, ...encodeString(name)]);
+  }
+
+  /** Adds a decoration, unless the same one is there. */
+  decorate(id: Id, decoration: Decoration, ...operands: number[]): void {
+    this.annotate(Op.Decorate, [id, decoration, ...operands]);
+  }
+
+  decorateMember(struct: Id, member: number, decoration: Decoration, ...operands: number[]): void {
+    this.annotate(Op.MemberDecorate, [struct, member, decoration, ...operands]);
+  }
+
+  annotate(op: Op, operands: number[]): void {
+    this.once(`${op} ${operands.join()}`, () => this.add(Section.Annotations, op, 0, operands));
+  }
+
+  /** Declares a capability that the instructions do not show the need for. */
+  capability(capability: Capability): void {
+    this.requirements.capability(capability);
+  }
+
+  /** The declaration of an id that this builder gave out and has defined. */
+  definition(id: Id): SpirvInst {
+    return this.definitions.get(id)!;
+  }
+
+  /** The module, with the capabilities, extensions and version that its instructions need. */
+  finish(generator = 0): SpirvModule {
+    const { version, capabilities, extensions } = this.requirements.resolve();
+    this.sections[Section.Names].sort((a, b) => a.operands[0] - b.operands[0]);
+    const preamble: SpirvInst[] = [
+      ...capabilities.map((capability) => ({ op: Op.Capability, type: 0, id: 0, operands: [capability] })),
+      ...extensions.map((name) => ({ op: Op.Extension, type: 0, id: 0, operands: encodeString(name) })),
+    ];
+    return { version, generator, bound: this.bound, instructions: preamble.concat(...this.sections) };
+  }
+}
