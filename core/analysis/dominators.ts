@@ -1,0 +1,16 @@
+import { analysis } from '../pipeline/analysis.ts';
+import { valueNamer } from '../text/print.ts';
+import { DominatorTree } from './dominator-tree.ts';
+
+export const Dominators = analysis({
+  name: 'domtree',
+  summary: 'Which blocks dominate which',
+  cfgOnly: true,
+  compute: (fn) => new DominatorTree(fn),
+  print(dominators, fn): string {
+    const nameOf = valueNamer(fn);
+    return dominators.preorder
+      .map((block) => `  ${nameOf(block)}: ${dominators.children(block).map(nameOf).join(' ')}`.trimEnd())
+      .join('\n');
+  },
+});

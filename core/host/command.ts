@@ -1,0 +1,28 @@
+/** What a command is, and all that it may ask of the outside world. */
+import type { Registry } from '../pipeline/registry.ts';
+
+export interface OutputStream {
+  write(data: string | Uint8Array): void;
+  readonly isTerminal: boolean;
+}
+
+/** A command does all its input and output through this, so that many commands can run in one process. */
+export interface Host {
+  /** Relative paths start here, never at `process.cwd()`. */
+  readonly cwd: string;
+  readonly env: Readonly<Record<string, string | undefined>>;
+  /** All of standard input. */
+  readStdin(): Uint8Array;
+  readonly stdout: OutputStream;
+  readonly stderr: OutputStream;
+  /** The plugins at hand. `fork` it before adding more. */
+  readonly registry: Registry;
+}
+
+/** `passmill NAME ARGS...` */
+export interface Command {
+  readonly name: string;
+  readonly description: string;
+  /** Returns the exit status. A thrown `UserError` is printed, and gives status 1. */
+  run(args: readonly string[], host: Host): Promise<number>;
+}

@@ -1,0 +1,2 @@
+/** What commands need from Node: `import { ... } from 'passmill/host'`. */
+export type * from './command.ts';

@@ -1,0 +1,63 @@
+/** The public API: `import { pass } from 'passmill'`. Nothing here needs Node. */
+
+// Passes, services and plugins
+export { analysis, AnalysisCache, CFG, moduleAnalysis } from './pipeline/analysis.ts';
+export type { Analysis, AnalysisToken, Unit } from './pipeline/analysis.ts';
+export * from './pipeline/diagnostics.ts';
+export type * from './pipeline/format.ts';
+export * from './pipeline/instrumentation.ts';
+export { option, options } from './pipeline/options.ts';
+export type { Option, OptionGroup, OptionsOf } from './pipeline/options.ts';
+export * from './pipeline/pass.ts';
+export * from './pipeline/pass-manager.ts';
+export * from './pipeline/plugin.ts';
+export { Registry } from './pipeline/registry.ts';
+export { Session } from './pipeline/session.ts';
+export { contribute, extensionPoint, provide, service, token } from './pipeline/tokens.ts';
+export type { Dependency, Provider, ServiceClass, Token } from './pipeline/tokens.ts';
+
+// The IR
+export { createInstruction, type InstructionDetails } from './ir/any-instruction.ts';
+export * from './ir/attributes.ts';
+export * from './ir/block.ts';
+export * from './ir/builder.ts';
+export * from './ir/clone.ts';
+export * from './ir/constants.ts';
+export * from './ir/data-layout.ts';
+export * from './ir/dialect.ts';
+export * from './ir/effects.ts';
+export * from './ir/float.ts';
+export * from './ir/fold.ts';
+export * from './ir/function.ts';
+export { type Comdat, GlobalAlias, GlobalValue, GlobalVariable, type Linkage } from './ir/globals.ts';
+export { Instruction } from './ir/instruction.ts';
+export * from './ir/intrinsics.ts';
+export * from './ir/local-value.ts';
+export * from './ir/match.ts';
+export * from './ir/memory-effects.ts';
+export {
+  debugArgList,
+  debugExpression,
+  debugNode,
+  MDNode,
+  MetadataValue,
+  tuple,
+  ValueMetadata,
+} from './ir/metadata.ts';
+export type { Attachment, DebugField, Metadata } from './ir/metadata.ts';
+export * from './ir/module.ts';
+export * from './ir/opcodes.ts';
+export * from './ir/result-types.ts';
+export * from './ir/source.ts';
+export { bytesToText, textToBytes } from './ir/strings.ts';
+export * from './ir/types.ts';
+export { type Use, type User, Value } from './ir/value.ts';
+export type * from './ir/views.ts';
+
+// Text
+export * from './text/print.ts';
+
+// Analyses
+export * from './analysis/dominator-tree.ts';
+export * from './analysis/dominators.ts';
+export * from './analysis/graph-dominators.ts';

@@ -1,0 +1,336 @@
+import { type Attribute, AttributeList } from './attributes.ts';
+import { Block } from './block.ts';
+import { type Chain, chainToArray, link, Survivors, unlink } from './chain.ts';
+import { type Constant, undef } from './constants.ts';
+import { defineEditable, GlobalValue } from './globals.ts';
+import type { Instruction, Writable } from './instruction.ts';
+import { Argument, LocalValue } from './local-value.ts';
+import type { Opcode } from './opcodes.ts';
+import type { FunctionType, PointerType, Type } from './types.ts';
+import { addUse, logUse } from './value.ts';
+import type { CallInst, InstructionOf } from './views.ts';
+
+/** How much is known of the uses in a body. See `value.ts`. */
+const Uses = { unknown: 0, counted: 1, logged: 2 } as const;
+
+/** A function. Make one with `module.addFunction` or `module.declare`. */
+export class Func extends GlobalValue implements Iterable<Instruction> {
+  declare readonly valueType: FunctionType;
+  /** A name such as `'spir_kernel'`; empty for the C convention. */
+  declare callingConv: string;
+  declare attributes: AttributeList;
+  declare gc: string;
+  /** Goes up with every change to the body. */
+  readonly edits: number = 0;
+  /** Goes up with every change to the blocks or to the edges between them. */
+  readonly cfgEdits: number = 0;
+  /** @internal The body is still in the module's source. */
+  isPending = false;
+  private readonly body: Chain<Block> = { first: undefined, last: undefined };
+  private blockList: readonly Block[] | undefined = undefined;
+  private argList: readonly Argument[] | undefined = undefined;
+  private useState: number = Uses.logged;
+  private names: Map<string, LocalValue> | undefined = undefined;
+  private lastSuffix = 0;
+
+  /** @internal */
+  constructor(name: string, type: PointerType, functionType: FunctionType) {
+    super(name, type, functionType);
+  }
+
+  get functionType(): FunctionType {
+    return this.valueType;
+  }
+
+  get returnType(): Type {
+    return this.valueType.result;
+  }
+
+  get args(): readonly Argument[] {
+    return (this.argList ??= this.valueType.params.map((type, index) => new Argument(type, this, index)));
+  }
+
+  get isDeclaration(): boolean {
+    return !this.isPending && !this.body.first;
+  }
+
+  get isIntrinsic(): boolean {
+    return this.label.startsWith('llvm.');
+  }
+
+  /** Whether the calling convention is that of a GPU kernel. */
+  get isKernel(): boolean {
+    return this.callingConv.endsWith('_kernel');
+  }
+
+  hasAttribute(name: string): boolean {
+    return this.attributes.fn.has(name);
+  }
+
+  addAttributes(...attributes: readonly (Attribute | string)[]): void {
+    this.attributes = this.attributes.withFn(this.attributes.fn.with(...attributes));
+  }
+
+  removeAttributes(...names: readonly string[]): void {
+    this.attributes = this.attributes.withFn(this.attributes.fn.without(...names));
+  }
+
+  get personality(): Constant | undefined {
+    return this.operands[0];
+  }
+  set personality(value: Constant | undefined) {
+    this.setOperand(0, value);
+  }
+
+  get prefix(): Constant | undefined {
+    return this.operands[1];
+  }
+  set prefix(value: Constant | undefined) {
+    this.setOperand(1, value);
+  }
+
+  get prologue(): Constant | undefined {
+    return this.operands[2];
+  }
+  set prologue(value: Constant | undefined) {
+    this.setOperand(2, value);
+  }
+
+  get entry(): Block {
+    this.load();
+    if (!this.body.first) throw new Error(`@${this.name} has no body`);
+    return this.body.first;
+  }
+
+  /** A snapshot. It is rebuilt after blocks change, so a loop that adds blocks should follow `block.next`. */
+  get blocks(): readonly Block[] {
+    this.load();
+    if (!this.blockList) {
+      const blocks = chainToArray<Block>(this.body);
+      for (let index = 0; index < blocks.length; index++) blocks[index].position = index;
+      this.blockList = blocks;
+    }
+    return this.blockList;
+  }
+
+  /** A snapshot of all instructions, as an array. */
+  get instructions(): Instruction[] {
+    const instructions: Instruction[] = [];
+    this.load();
+    for (let block = this.body.first; block; block = block.next) {
+      for (let instruction = block.first; instruction; instruction = instruction.next) instructions.push(instruction);
+    }
+    return instructions;
+  }
+
+  /** Visits the instructions that are there at the start, except those that are erased on the way. */
+  [Symbol.iterator](): Iterator<Instruction> {
+    return new Survivors(this.instructions);
+  }
+
+  /** The instructions with one opcode. */
+  all<O extends Opcode>(opcode: O): InstructionOf<O>[] {
+    return this.instructions.filter((instruction) => instruction.info.name === opcode) as InstructionOf<O>[];
+  }
+
+  /** The calls in this function whose callee has the name, or a name that the pattern matches. */
+  callsTo(callee: string | RegExp | Func): CallInst[] {
+    if (callee instanceof RegExp)
+      return this.all('call').filter((call) => call.callee instanceof Func && callee.test(call.callee.name));
+    const target = typeof callee === 'string' ? this.module.getFunction(callee) : callee;
+    return target ? this.all('call').filter((call) => call.callee === target) : [];
+  }
+
+  /** The direct calls to this function, anywhere in the module. Only the bodies that mention it are loaded. */
+  get callers(): CallInst[] {
+    return this.uses.flatMap(({ user, index }) =>
+      user.is('call') && index === user.operands.length - 1 ? [user] : [],
+    );
+  }
+
+  /** Makes a block ahead of `before`, or at the end. */
+  addBlock(name = '', before?: Block): Block {
+    return this.insertBlock(new Block(name), before);
+  }
+
+  /** Inserts a block ahead of `before` or at the end, moving it from this or another function. */
+  insertBlock(block: Block, before?: Block): Block {
+    if (block === before) return block;
+    const { parent } = block;
+    parent?.releaseBlock(block, parent !== this);
+    this.noteEdit(true);
+    if (parent !== this) for (const value of [block, ...block.instructions]) this.claimName(value);
+    this.linkBlock(block, before);
+    return block;
+  }
+
+  /** @internal A reader calls this directly: no edit is counted and no name is checked. */
+  linkBlock(block: Block, before?: Block): void {
+    link<Block>(this.body, block, before);
+    (block as Writable<Block>).parent = this;
+    this.blockList = undefined;
+  }
+
+  private releaseBlock(block: Block, withNames: boolean): void {
+    this.noteEdit(true);
+    if (withNames) for (const value of [block, ...block.instructions]) this.releaseName(value);
+    unlink<Block>(this.body, block);
+    (block as Writable<Block>).parent = undefined;
+    this.blockList = undefined;
+  }
+
+  /**
+   * Deletes blocks that no other block branches to. Phis in the blocks that remain lose the edges from them, and
+   * remaining uses of their instructions become undef.
+   */
+  eraseBlocks(blocks: Iterable<Block>): void {
+    const dead = new Set(blocks);
+    const successors = new Set<Block>();
+    for (const block of dead) {
+      if (block.predecessors.some((from) => !dead.has(from)))
+        throw new Error('cannot erase a block that is still branched to');
+      for (const successor of block.successors) if (!dead.has(successor)) successors.add(successor);
+    }
+    for (const successor of successors) for (const phi of successor.phis) phi.removeIncoming((from) => dead.has(from));
+    const instructions = [...dead].flatMap((block) => block.instructions);
+    for (const block of dead) {
+      this.releaseBlock(block, true);
+      (block as Writable<Block>).erased = true;
+    }
+    for (const instruction of instructions) instruction.discard();
+    for (const instruction of instructions)
+      if (instruction.isUsed) instruction.replaceAllUsesWith(undef(instruction.type));
+  }
+
+  /** Turns a definition into a declaration. Linkage and attachments are the caller's to mend. */
+  deleteBody(): void {
+    this.eraseBlocks(this.blocks);
+  }
+
+  /** Moves all blocks of `other` to the end of this function. The caller replaces the uses of its arguments. */
+  takeBodyFrom(other: Func): void {
+    for (const block of other.blocks) this.insertBlock(block);
+  }
+
+  override dropReferences(): void {
+    super.dropReferences();
+    this.deleteBody();
+  }
+
+  override mutateType(type: PointerType, functionType: FunctionType): void {
+    this.load();
+    super.mutateType(type, functionType);
+    const old = this.args;
+    this.argList = functionType.params.map((param, index) =>
+      Object.assign(old[index] ?? new Argument(param, this, index), { type: param }),
+    );
+  }
+
+  /** @internal */
+  load(): void {
+    if (!this.isPending) return;
+    this.isPending = false;
+    this.module.loadBody(this);
+  }
+
+  /** @internal A reader calls this before it links the blocks of a body. */
+  beginRead(): void {
+    this.useState = Uses.unknown;
+    this.names = undefined;
+    this.module.unindexed.add(this);
+  }
+
+  /** @internal Frees a body that was never edited; it is read again if it is needed. */
+  unload(): void {
+    const wasLogged = this.useState === Uses.logged;
+    for (let block = this.body.first; block; block = block.next) {
+      (block as Writable<Block>).parent = UNLOADED;
+      if (wasLogged) for (const instruction of block) instruction.discard();
+    }
+    for (const arg of this.args) Object.assign(arg, { counted: 0, useLog: undefined, wrappers: undefined });
+    this.body.first = this.body.last = this.blockList = this.names = undefined;
+    this.module.noteUnloaded(this);
+    this.isPending = true;
+  }
+
+  /** @internal Call before every change to the body. */
+  noteEdit(changesCfg = false): void {
+    if (this.useState !== Uses.logged || this.isPending) this.indexUses();
+    const self = this as Writable<Func>;
+    self.edits++;
+    if (changesCfg) self.cfgEdits++;
+    this.parent?.noteBodyEdit();
+  }
+
+  /** @internal */
+  countUses(): void {
+    this.load();
+    if (this.useState !== Uses.unknown) return;
+    this.useState = Uses.counted;
+    for (let block = this.body.first; block; block = block.next) {
+      for (let user = block.first; user; user = user.next) {
+        const { operands } = user;
+        for (let index = 0; index < operands.length; index++) {
+          const operand = operands[index];
+          if (operand instanceof LocalValue) operand.counted++;
+        }
+      }
+    }
+  }
+
+  /** @internal */
+  indexUses(): void {
+    this.countUses();
+    if (this.useState === Uses.logged) return;
+    this.useState = Uses.logged;
+    this.parent?.unindexed.delete(this);
+    for (let block = this.body.first; block; block = block.next) {
+      for (let user = block.first; user; user = user.next) {
+        const { operands } = user;
+        for (let index = 0; index < operands.length; index++) {
+          const operand = operands[index];
+          if (operand instanceof LocalValue) logUse(operand, user, index);
+          else addUse(operand, user, index);
+        }
+      }
+    }
+  }
+
+  /** The argument, block or instruction with this name. */
+  lookup(name: string): LocalValue | undefined {
+    return this.nameTable().get(name);
+  }
+
+  private nameTable(except?: LocalValue): Map<string, LocalValue> {
+    if (this.names) return this.names;
+    const names = new Map<string, LocalValue>();
+    for (const values of [this.args, this.blocks, this.instructions]) {
+      for (const value of values) if (value.label && value !== except) names.set(value.label, value);
+    }
+    return (this.names = names);
+  }
+
+  /** @internal Enters a value under its name, with a number appended if the name is taken. */
+  claimName(value: LocalValue): void {
+    const wanted = value.label;
+    if (!wanted) return;
+    const names = this.nameTable(value);
+    let name = wanted;
+    while ((names.get(name) ?? value) !== value) name = `${wanted}${++this.lastSuffix}`;
+    names.set((value.label = name), value);
+  }
+
+  /** @internal */
+  releaseName(value: LocalValue): void {
+    if (value.label && this.names?.get(value.label) === value) this.names.delete(value.label);
+  }
+}
+
+defineEditable(Func.prototype, { callingConv: '', attributes: AttributeList.EMPTY, gc: '' });
+
+/** The parent of blocks that were freed. Without it, an edit to them would be lost in silence. */
+const UNLOADED = new Proxy({} as Func, {
+  get(): never {
+    throw new Error('a function pass kept an instruction of a function that it had finished; use a module pass');
+  },
+});

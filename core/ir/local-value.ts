@@ -1,0 +1,67 @@
+import type { Func } from './function.ts';
+import type { Type } from './types.ts';
+import { Value } from './value.ts';
+
+/** A value that lives in one function: an argument, a block or an instruction. */
+export abstract class LocalValue extends Value {
+  /** @internal */
+  declare label: string;
+  /** @internal Scratch space in which a writer keeps the value's number. */
+  declare slot: number;
+
+  /** Undefined while the value is in no function. */
+  abstract get func(): Func | undefined;
+
+  override get name(): string {
+    return this.label;
+  }
+
+  /** A name that is taken gets a number appended, as in LLVM. */
+  override set name(name: string) {
+    if (name === this.label || this.type.kind === 'void') return;
+    const { func } = this;
+    func?.noteEdit();
+    func?.releaseName(this);
+    this.label = name;
+    func?.claimName(this);
+  }
+
+  /** Moves the name of `other` to this value. */
+  takeName(other: LocalValue): void {
+    const { name } = other;
+    other.name = '';
+    this.name = name;
+  }
+
+  override get useCount(): number {
+    this.func?.countUses();
+    return this.counted;
+  }
+
+  protected override logUses(): void {
+    this.func?.indexUses();
+  }
+}
+
+export class Argument extends LocalValue {
+  declare type: Type;
+
+  /** @internal */
+  constructor(
+    type: Type,
+    readonly parent: Func,
+    readonly index: number,
+  ) {
+    super();
+    this.type = type;
+    this.counted = 0;
+    this.useLog = undefined;
+    this.wrappers = undefined;
+    this.label = '';
+    this.slot = -1;
+  }
+
+  get func(): Func {
+    return this.parent;
+  }
+}

@@ -1,0 +1,35 @@
+import type { Module } from '../ir/module.ts';
+import type { Unit } from './analysis.ts';
+import type { PassInfo } from './pass.ts';
+import { service } from './tokens.ts';
+
+/** One run of one pass on one function or module. */
+export interface PassRun {
+  readonly pass: PassInfo;
+  /** The pass as `-passes=` would name it, with its parameters. */
+  readonly text: string;
+  readonly unit: Unit;
+}
+
+/** Hooks around passes. Timing, printing, verifying and bisecting are all instruments. */
+export interface Instrument {
+  beforePipeline?(module: Module): void;
+  /** Return false to skip the run. */
+  shouldRun?(run: PassRun): boolean;
+  beforePass?(run: PassRun): void;
+  afterPass?(run: PassRun, changed: boolean): void;
+  /** The pass threw, or another instrument found its result wrong. */
+  passFailed?(run: PassRun, error: unknown): void;
+  /** After the last pass, and before the module is verified and written. It may still edit the module. */
+  afterPipeline?(module: Module): void;
+}
+
+/** The instruments of this run. A service may add one of its own, for instance to write its state back at the end. */
+@service({ name: 'instrumentation' })
+export class Instrumentation {
+  readonly instruments: Instrument[] = [];
+
+  add(instrument: Instrument): void {
+    this.instruments.push(instrument);
+  }
+}

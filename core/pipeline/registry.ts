@@ -1,0 +1,143 @@
+/** Finds passes, pipelines, options, formats and commands by name, loading plugins only as far as it must. */
+import type { Command } from '../host/command.ts';
+import { UserError } from '../ir/source.ts';
+import type { AnalysisToken } from './analysis.ts';
+import type { Format } from './format.ts';
+import type { Option, OptionGroup } from './options.ts';
+import { type PassClass, passInfo, type Pipeline } from './pass.ts';
+import { API_VERSION, type LazyPlugin, type Plugin } from './plugin.ts';
+import { type Dependency, tokenOf } from './tokens.ts';
+
+export interface Registered {
+  readonly step: PassClass | Pipeline;
+  readonly plugin: Plugin;
+}
+
+/** Every option that the dependencies inject, however indirectly. */
+export function optionsWithin(dependencies: readonly Dependency[]): Option<unknown>[] {
+  const tokens = new Set(dependencies.map(tokenOf));
+  for (const token of tokens) for (const inner of token.inject) tokens.add(tokenOf(inner));
+  return [...tokens].flatMap((token) => Object.values((token as Partial<OptionGroup>).table ?? {}));
+}
+
+export class Registry {
+  readonly plugins: Plugin[] = [];
+  /** Passes and pipelines, by name and alias. */
+  readonly steps = new Map<string, Registered>();
+  readonly options = new Map<string, Option<unknown>>();
+  private readonly unloaded: Set<LazyPlugin>;
+
+  constructor(readonly catalog: readonly LazyPlugin[] = []) {
+    this.unloaded = new Set(catalog);
+  }
+
+  /** A copy, so that what one run adds stays with that run. */
+  fork(): Registry {
+    const copy = new Registry(this.catalog);
+    copy.plugins.push(...this.plugins);
+    for (const [name, entry] of this.steps) copy.steps.set(name, entry);
+    for (const [flag, option] of this.options) copy.options.set(flag, option);
+    for (const lazy of this.catalog) if (!this.unloaded.has(lazy)) copy.unloaded.delete(lazy);
+    return copy;
+  }
+
+  add(plugin: Plugin): void {
+    if (this.plugins.includes(plugin)) return;
+    if (plugin.apiVersion !== API_VERSION) {
+      throw new UserError(
+        `the plugin '${plugin.name}' states API version ${plugin.apiVersion}, but this passmill has version ${API_VERSION}. ` +
+          `Update whichever is older, or set apiVersion: ${API_VERSION} once the plugin is ported.`,
+      );
+    }
+    const passes = (plugin.passes ?? []).map(passInfo);
+    for (const { name, aliases = [], class: step } of passes)
+      for (const alias of [name, ...aliases]) this.addStep(alias, { step, plugin });
+    for (const step of plugin.pipelines ?? []) this.addStep(step.name, { step, plugin });
+    const injected = [
+      ...[...passes, ...(plugin.pipelines ?? [])].flatMap(({ inject }) => inject ?? []),
+      ...(plugin.provides ?? []).flatMap(({ useClass }) => useClass ?? []),
+      ...(plugin.analyses ?? []),
+      ...(plugin.instruments ?? []),
+      ...(plugin.options ?? []),
+    ];
+    for (const option of optionsWithin(injected)) this.options.set(option.flag, option);
+    this.plugins.push(plugin);
+  }
+
+  private addStep(name: string, entry: Registered): void {
+    const known = this.steps.get(name);
+    if (known && known.step !== entry.step) {
+      throw new UserError(
+        `the plugins '${known.plugin.name}' and '${entry.plugin.name}' both have a pass named '${name}'. Rename one, for instance by giving it the plugin's name as a prefix.`,
+      );
+    }
+    if (!known) this.steps.set(name, entry);
+  }
+
+  /** Loads the bundled plugins that `wanted` picks, one by one, until `done` says that it is enough. */
+  private async load(wanted: (lazy: LazyPlugin) => boolean, done: () => unknown = () => false): Promise<void> {
+    for (const lazy of [...this.unloaded].filter(wanted)) {
+      if (done()) return;
+      this.add((await lazy.load()).default);
+      this.unloaded.delete(lazy);
+    }
+  }
+
+  /** Loads every bundled plugin that may hold a pass or an option. */
+  async loadAll(): Promise<void> {
+    await this.load((lazy) => !lazy.hasNoPasses);
+  }
+
+  /** Loads plugins until one has a pass, pipeline or option of this name, or none is left. */
+  async search(
+    name: string,
+    found: () => unknown = () => this.steps.has(name) || this.options.has(name),
+  ): Promise<void> {
+    await this.load(({ prefix }) => prefix !== undefined && name.startsWith(prefix), found);
+    await this.load((lazy) => !lazy.hasNoPasses, found);
+  }
+
+  /** The pass or pipeline of this name, which may lack its plugin's prefix. */
+  async findStep(name: string): Promise<PassClass | Pipeline | undefined> {
+    await this.search(name, () => this.steps.has(name));
+    const exact = this.steps.get(name);
+    if (exact) return exact.step;
+    const prefixes = new Set(this.plugins.flatMap(({ prefix }) => prefix ?? []));
+    const candidates = [...prefixes].map((prefix) => prefix + name).filter((full) => this.steps.has(full));
+    if (candidates.length > 1) throw new UserError(`'${name}' is ambiguous: it may be ${candidates.join(' or ')}`);
+    return this.steps.get(candidates[0])?.step;
+  }
+
+  get analyses(): AnalysisToken[] {
+    return this.plugins.flatMap((plugin) => plugin.analyses ?? []);
+  }
+
+  async findAnalysis(name: string): Promise<AnalysisToken | undefined> {
+    const find = (): AnalysisToken | undefined => this.analyses.find((analysis) => analysis.name === name);
+    await this.search(name, find);
+    return find();
+  }
+
+  /** The formats that are loaded, those added last first. */
+  get formats(): Format[] {
+    return this.plugins.flatMap((plugin) => plugin.formats ?? []).reverse();
+  }
+
+  /** The format with this name or file extension. */
+  async findFormat(key: string): Promise<Format | undefined> {
+    await this.load((lazy) => lazy.formats?.includes(key) ?? false);
+    return this.formats.find(({ name, extensions }) => name === key || extensions.includes(key));
+  }
+
+  /** The format whose magic number the bytes start with. */
+  async detectFormat(bytes: Uint8Array): Promise<Format | undefined> {
+    const find = (): Format | undefined => this.formats.find((format) => format.matches?.(bytes));
+    await this.load((lazy) => lazy.formats !== undefined, find);
+    return find();
+  }
+
+  async findCommand(name: string): Promise<Command | undefined> {
+    await this.load((lazy) => Object.hasOwn(lazy.commands ?? {}, name));
+    return this.plugins.flatMap((plugin) => plugin.commands ?? []).findLast((command) => command.name === name);
+  }
+}

@@ -1,0 +1,7 @@
+import { definePlugin } from 'passmill';
+
+export default definePlugin({
+  name: 'generic',
+  apiVersion: 1,
+  passes: [],
+});
