@@ -27,7 +27,6 @@ export * from './ir/data-layout.ts';
 export * from './ir/dialect.ts';
 export * from './ir/effects.ts';
 export * from './ir/float.ts';
-export * from './ir/fold.ts';
 export * from './ir/function.ts';
 export { type Comdat, GlobalAlias, GlobalValue, GlobalVariable, type Linkage } from './ir/globals.ts';
 export { Instruction } from './ir/instruction.ts';
@@ -53,6 +52,26 @@ export { bytesToText, textToBytes } from './ir/strings.ts';
 export * from './ir/types.ts';
 export { type Use, type User, Value } from './ir/value.ts';
 export type * from './ir/views.ts';
+
+// Constant folding, the names of builtins, and questions about single values
+export * from './fold/fold.ts';
+export { compareFloats, negateFloat } from './fold/floats.ts';
+export {
+  bitLength,
+  compareInts,
+  foldWithOverflow,
+  isPowerOfTwo,
+  lowBits,
+  signBit,
+  trailingZeros,
+} from './fold/integers.ts';
+export * from './fold/memory.ts';
+export * from './mangling/demangle.ts';
+export { mangle, type ManglingStyle } from './mangling/mangle.ts';
+export * from './mangling/source-type.ts';
+export * from './utils/erase.ts';
+export * from './utils/pointers.ts';
+export * from './utils/speculation.ts';
 
 // Text
 export * from './text/print.ts';

@@ -1,7 +1,7 @@
 import { createInstruction, type InstructionDetails } from './any-instruction.ts';
 import type { Block } from './block.ts';
 import { Constant, int, poison, undef } from './constants.ts';
-import { foldInstruction } from './fold.ts';
+import { foldInstruction } from '../fold/fold.ts';
 import { Func } from './function.ts';
 import type { Instruction } from './instruction.ts';
 import { declareIntrinsic } from './intrinsics.ts';

@@ -6,7 +6,8 @@
  *
  * A name that occurs twice must match the same value both times.
  */
-import { Constant, ConstantFloat, ConstantInt } from './constants.ts';
+import { floatOf, intOf } from '../fold/fold.ts';
+import { Constant, type ConstantFloat, type ConstantInt } from './constants.ts';
 import { Instruction } from './instruction.ts';
 import type { Opcode, Predicate } from './opcodes.ts';
 import type { Value } from './value.ts';
@@ -43,11 +44,6 @@ function attempt(captures: Captures, run: (trial: Captures) => boolean): boolean
   const trial = { ...captures };
   return run(trial) && Boolean(Object.assign(captures, trial));
 }
-
-const splatOf = (value: Value): Constant | undefined => (value instanceof Constant ? value.splat : undefined);
-const intOf = (value: Value): ConstantInt | undefined => [splatOf(value)].find((lane) => lane instanceof ConstantInt);
-const floatOf = (value: Value): ConstantFloat | undefined =>
-  [splatOf(value)].find((lane) => lane instanceof ConstantFloat);
 
 /** An instruction whose first operands match, in either order if the opcode is commutative. */
 function op<const P extends readonly Pattern[]>(opcode: Opcode, ...patterns: P): Pattern<AllCaptures<P>> {
