@@ -54,19 +54,34 @@ export class SpirvBuilder {
     return this.bound++;
   }
 
-  /** Appends an instruction. Returns its result, which is `id` or else a new one, or 0 if it has none. */
-  add(section: Section, op: Op, type: Id, operands: number[], id = 0): Id {
+  /** The id that `newId` will give next. */
+  get nextId(): Id {
+    return this.bound;
+  }
+
+  /** Makes an instruction that is in no section yet. Its result, if it has one, is `id` or else a new one. */
+  create(op: Op, type: Id, operands: number[], id = 0): SpirvInst {
     const entry = instructions.get(op)!;
     const inst = { op, type: entry.hasType ? type : 0, id: entry.hasResult ? id || this.newId() : 0, operands };
-    this.sections[section].push(inst);
     this.definitions.add(inst);
     this.requirements.noteInstruction(inst, entry);
+    return inst;
+  }
+
+  append(section: Section, created: readonly SpirvInst[]): void {
+    for (const inst of created) this.sections[section].push(inst);
+  }
+
+  /** Creates and appends an instruction. Returns its result, or 0 if it has none. */
+  add(section: Section, op: Op, type: Id, operands: number[], id = 0): Id {
+    const inst = this.create(op, type, operands, id);
+    this.sections[section].push(inst);
     return inst.id;
   }
 
-  /** The instructions of a section so far. */
-  section(section: Section): readonly SpirvInst[] {
-    return this.sections[section];
+  /** Whether the id is that of a type, a constant or a global variable. */
+  isDeclared(id: Id): boolean {
+    return this.ranks.has(id);
   }
 
   /** Declares a new type, constant or variable, after everything that it uses. */

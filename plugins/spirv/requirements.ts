@@ -8,7 +8,7 @@ import {
   type Version,
   versionName,
 } from '../../passes/spirv/grammar.ts';
-import { decodeString, type Definitions, SpirvError, type SpirvInst } from './module.ts';
+import { decodeString, type Definitions, type Id, SpirvError, type SpirvInst } from './module.ts';
 import { forEachOperand, isIdKind } from './operands.ts';
 
 /** What the consumer of a module accepts. */
@@ -57,6 +57,7 @@ export class Requirements {
   /** Each entry seen, and whether it has operands other than ids. */
   private readonly seen = new Map<Entry, boolean>();
   private readonly isKernel: boolean;
+  private hasHalf = false;
 
   constructor(
     private readonly limits: TargetLimits,
@@ -179,6 +180,7 @@ export class Requirements {
         return this.capability(INTEGERS[operands[0]]);
       case Op.TypeFloat:
         if (operands.length > 1) return;
+        this.hasHalf ||= operands[0] === 16;
         if (operands[0] === 16) this.capability(this.isKernel ? Capability.Float16Buffer : Capability.Float16);
         return this.capability(operands[0] === 64 ? Capability.Float64 : undefined);
       case Op.TypeVector:
@@ -196,6 +198,7 @@ export class Requirements {
           this.extension('SPV_KHR_non_semantic_info');
         return;
     }
+    if (this.hasHalf && this.isHalf(type)) this.capability(Capability.Float16);
     if (entry.category === 'Atomic') {
       const value = op === Op.AtomicStore ? this.definitions.typeOf(operands[3]) : this.definitions.get(type);
       if (value?.op === Op.TypeFloat) this.capability(FLOAT_ATOMICS[op]?.[value.operands[0]], `Op${entry.name}`);
@@ -204,6 +207,13 @@ export class Requirements {
       const clustered = operands[1] === GroupOperation.ClusteredReduce;
       this.capability(clustered ? Capability.GroupNonUniformClustered : Capability.GroupNonUniformArithmetic);
     }
+  }
+
+  /** Float16Buffer allows pointers to halves, but no values. */
+  private isHalf(id: Id): boolean {
+    const type = this.definitions.get(id);
+    if (type?.op === Op.TypeVector) return this.isHalf(type.operands[0]);
+    return type?.op === Op.TypeFloat && type.operands.join() === '16';
   }
 
   private noteImage([sampledType, dim, , arrayed, multisampled, sampled, , access]: number[]): void {

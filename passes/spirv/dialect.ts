@@ -1,0 +1,151 @@
+/**
+ * SPIR-V friendly IR: LLVM IR that spells SPIR-V's own concepts, so that the writer can translate it one to one.
+ *
+ *   call float @__spirv_ocl_fmax.f32.f32.f32(float %a, float %b)      an extended instruction
+ *   call void @_Z22__spirv_ControlBarrieriii(i32 2, i32 2, i32 272)   a core instruction
+ *   @__spirv_BuiltInWorkgroupId = external addrspace(7) constant ...  a built-in variable
+ */
+import {
+  type Builder,
+  type CallInst,
+  type Details,
+  Func,
+  type GlobalValue,
+  type GlobalVariable,
+  I32,
+  type Instruction,
+  int,
+  MDNode,
+  type Module,
+  tuple,
+  type Type,
+  typeSuffix,
+  type Value,
+} from 'passmill';
+import type { Decoration, ExecutionMode } from './enums.generated.ts';
+import { type Entry, enumerants, extendedSet, instructions } from './grammar.ts';
+
+/** The address spaces of SPIR, and those that LLVM's SPIR-V target adds. */
+export const enum AddressSpace {
+  Private = 0,
+  Global = 1,
+  Constant = 2,
+  Local = 3,
+  Generic = 4,
+  GlobalDevice = 5,
+  GlobalHost = 6,
+  Input = 7,
+}
+
+/** The extended instruction sets, by the prefix that their instructions have after `__spirv_`. */
+export const EXTENDED_PREFIXES: Readonly<Record<string, string>> = {
+  ocl_: 'OpenCL.std',
+  glsl_: 'GLSL.std.450',
+  clspv_: 'NonSemantic.ClspvReflection.5',
+  debug_: 'NonSemantic.DebugPrintf',
+};
+
+const PREFIX = '__spirv_';
+export const BUILT_IN_PREFIX = '__spirv_BuiltIn';
+
+/** The instruction that a function stands for. */
+export interface SpirvFunction {
+  readonly entry: Entry;
+  /** The name of the extended set; undefined for a core instruction. */
+  readonly set: string | undefined;
+  /** What follows the instruction in the name: `Ruint4`, `sat`, `rte`. */
+  readonly postfixes: readonly string[];
+}
+
+/** A function's name without its mangling, or without the suffix that tells its overloads apart. */
+export function baseName(name: string): string {
+  const mangled = /^_Z(\d+)/.exec(name);
+  return mangled ? name.substr(mangled[0].length, Number(mangled[1])) : name.split('.', 1)[0];
+}
+
+function parseName(name: string): SpirvFunction | undefined {
+  const base = baseName(name);
+  if (!base.startsWith(PREFIX)) return undefined;
+  const rest = base.slice(PREFIX.length);
+  const [prefix, set] = Object.entries(EXTENDED_PREFIXES).find(([start]) => rest.startsWith(start)) ?? [''];
+  const [instruction, ...postfixes] = rest.slice(prefix.length).split(set ? /_(?=R)/ : '_');
+  const entry = (set ? extendedSet(set)! : instructions).get(instruction);
+  return entry && { entry, set, postfixes };
+}
+
+const parsed = new WeakMap<Value, { name: string; meaning: SpirvFunction | undefined }>();
+
+/** The instruction that a callee stands for. A function with a body stands for none. */
+export function spirvFunction(callee: Value): SpirvFunction | undefined {
+  if (!(callee instanceof Func) || !callee.isDeclaration) return undefined;
+  let known = parsed.get(callee);
+  if (known?.name !== callee.name) parsed.set(callee, (known = { name: callee.name, meaning: parseName(callee.name) }));
+  return known.meaning;
+}
+
+/** Whether the value is a call that stands for the core instruction with this name. */
+export function isSpirvCall(value: Value, name: string): value is CallInst {
+  const meaning = value.is('call') ? spirvFunction(value.callee) : undefined;
+  return meaning !== undefined && !meaning.set && meaning.entry.name === name;
+}
+
+/** `spirvCall(b, 'ControlBarrier', VOID, [2, 2, 272])`, `spirvCall(b, 'ocl_fmax', FLOAT, [x, y])`. A number is an `i32`. */
+export function spirvCall(
+  b: Builder,
+  name: string,
+  result: Type,
+  args: readonly (Value | number)[],
+  details?: Details,
+): CallInst {
+  const values = args.map((arg) => (typeof arg === 'number' ? int(I32, arg) : arg));
+  let fullName = `${PREFIX}${name}.${typeSuffix(result)}`;
+  for (const { type } of values) fullName += `.${typeSuffix(type)}`;
+  return b.callNamed(fullName, result, values, details);
+}
+
+/** The `BuiltIn` that a variable or function is named after. */
+export function builtInNamed(name: string): Entry | undefined {
+  const base = baseName(name);
+  return base.startsWith(BUILT_IN_PREFIX) ? enumerants('BuiltIn')!.get(base.slice(BUILT_IN_PREFIX.length)) : undefined;
+}
+
+/** The input variable for a `BuiltIn` such as `'WorkgroupId'`, made now if the module has none. */
+export function builtInVariable(module: Module, name: string, type: Type): GlobalVariable {
+  const fullName = BUILT_IN_PREFIX + name;
+  return (
+    module.getVariable(fullName) ??
+    module.addVariable(fullName, type, { addressSpace: AddressSpace.Input, isConstant: true })
+  );
+}
+
+type Literal = number | string | Value;
+
+/** `!{i32 33, i32 1}` */
+export const literalNode = (...items: readonly Literal[]): MDNode =>
+  tuple(items.map((item) => (typeof item === 'number' ? int(I32, item) : item)));
+
+/** The tuples that a tuple holds. */
+export const childNodes = (node: MDNode | undefined): MDNode[] =>
+  node?.items.filter((item) => item instanceof MDNode) ?? [];
+
+/** One node for each decoration: its number, then its operands. */
+export const decorationsOf = (value: Instruction | GlobalValue): MDNode[] =>
+  childNodes(value.getMetadata('spirv.Decorations'));
+
+export function decorate(
+  value: Instruction | GlobalValue,
+  decoration: Decoration,
+  ...operands: readonly Literal[]
+): void {
+  value.setMetadata('spirv.Decorations', tuple([...decorationsOf(value), literalNode(decoration, ...operands)]));
+}
+
+export function addExecutionMode(fn: Func, mode: ExecutionMode, ...operands: readonly Literal[]): void {
+  fn.module.addNamedMetadata('spirv.ExecutionMode', literalNode(fn, mode, ...operands));
+}
+
+/** Runs `rewrite` on each call to a declaration, and erases the declaration if that leaves it unused. */
+export function rewriteCalls(callee: Func, rewrite: (call: CallInst) => void): void {
+  for (const call of callee.callers) rewrite(call);
+  if (!callee.isUsed) callee.erase();
+}

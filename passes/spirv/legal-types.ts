@@ -1,0 +1,17 @@
+/**
+ * Which of LLVM's types SPIR-V has, and how the writer holds the others.
+ *
+ * An integer of an odd width is held zero-extended in the next wider type, and a vector of an odd length in an array.
+ * Moving such values needs no lowering. The legalizing passes rewrite every operation that would notice.
+ */
+import type { Type, VectorType } from 'passmill';
+
+export const storedBits = (bits: number): number => Math.max(8, 2 ** Math.ceil(Math.log2(bits)));
+
+/** An integer, or a vector of them, that is held in a wider type. */
+export const isOddInteger = ({ scalar }: Type): boolean =>
+  scalar.kind === 'int' && scalar.bits > 1 && scalar.bits < 64 && storedBits(scalar.bits) !== scalar.bits;
+
+/** `maxLength` is 16 for kernels and 4 for shaders. */
+export const isLegalVector = ({ length, element }: VectorType, maxLength: number): boolean =>
+  element.kind !== 'pointer' && length <= maxLength && [2, 3, 4, 8, 16].includes(length);

@@ -1,0 +1,161 @@
+/** Constants and global variables. */
+import {
+  type Constant,
+  ConstantAggregate,
+  ConstantExpr,
+  ConstantFloat,
+  ConstantInt,
+  ConstantZero,
+  Func,
+  GlobalAlias,
+  GlobalVariable,
+  I1,
+  memberCount,
+  pointerType,
+  type PointerType,
+  type Type,
+  Undef,
+  undef,
+  type Value,
+} from 'passmill';
+import { expressionInstruction } from '../../../passes/spirv/constant-expressions.ts';
+import { builtInNamed } from '../../../passes/spirv/dialect.ts';
+import { Decoration, Op, StorageClass } from '../../../passes/spirv/enums.generated.ts';
+import { encodeNumber, type Id, SpirvError } from '../module.ts';
+import { writeDecorations, writeLinkage } from './decorations.ts';
+import { ExpressionWriter, type Operand } from './expressions.ts';
+import { concrete, concreteMember, refines } from './types.ts';
+
+const BLOCK_STORAGE = [StorageClass.Uniform, StorageClass.StorageBuffer, StorageClass.PushConstant];
+
+export class ConstantWriter extends ExpressionWriter {
+  private readonly written = new Map<Value, Operand>();
+  /** The variables whose initializers are being written. */
+  private readonly open = new Set<GlobalVariable>();
+
+  emit(op: Op, type: Id, operands: number[]): Id {
+    return this.parent.builder.constant(Op.SpecConstantOp, type, [op, ...operands]);
+  }
+
+  operand(value: Value): Operand {
+    let operand = this.written.get(value);
+    if (!operand) this.written.set(value, (operand = this.write(value as Constant)));
+    return operand;
+  }
+
+  override idAs(value: Value, type: Type): Id {
+    const isLiteral = value instanceof ConstantAggregate || value instanceof ConstantZero || value instanceof Undef;
+    return isLiteral && type !== concrete(value.type)
+      ? this.literal(value, type)
+      : this.convert(this.operand(value), type);
+  }
+
+  private write(constant: Constant): Operand {
+    if (constant instanceof GlobalVariable) return this.parent.locating(constant, () => this.variable(constant));
+    if (constant instanceof GlobalAlias) return this.operand(constant.target);
+    if (constant instanceof ConstantExpr) {
+      const inst = expressionInstruction(constant);
+      const result = this.expression(inst);
+      inst.erase();
+      return result;
+    }
+    const type = concrete(constant.type);
+    return { id: this.literal(constant, type), type };
+  }
+
+  private literal(constant: Constant, type: Type): Id {
+    const { builder, types } = this.parent;
+    if (constant instanceof Func)
+      throw new SpirvError(
+        `the address of @${constant.name} needs SPV_INTEL_function_pointers, which is not supported`,
+      );
+    const typeId = types.id(type);
+    if (type === I1 && constant instanceof ConstantInt)
+      return builder.constant(constant.isZero ? Op.ConstantFalse : Op.ConstantTrue, typeId);
+    if (constant instanceof ConstantInt)
+      return builder.constant(Op.Constant, typeId, encodeNumber(constant.value, type.bits));
+    if (constant instanceof ConstantFloat)
+      return builder.constant(Op.Constant, typeId, encodeNumber(constant.bits, type.bits));
+    if (constant instanceof Undef) return builder.constant(Op.Undef, typeId);
+    // Images and samplers have no null.
+    if (constant instanceof ConstantZero)
+      return builder.constant(
+        type.kind === 'target' && /Image|Sampler/.test(type.name) ? Op.Undef : Op.ConstantNull,
+        typeId,
+      );
+    if (!(constant instanceof ConstantAggregate))
+      throw new SpirvError('inline assembly and block addresses have no SPIR-V form');
+    const members = constant.operands.map((member, index) => this.idAs(member, concreteMember(type, index)));
+    const isPadded = type.kind === 'vector' && !types.isVector(type);
+    while (isPadded && members.length & (members.length - 1)) members.push(this.id(undef(type.element)));
+    return this.composite(typeId, members);
+  }
+
+  /** A composite is a specialization constant if a member is. */
+  composite(type: Id, members: Id[]): Id {
+    const { builder } = this.parent;
+    const isFixed = (member: Id): boolean =>
+      builder.definition(member).op <= Op.ConstantNull || builder.definition(member).op === Op.ConstantPipeStorage;
+    return builder.constant(members.every(isFixed) ? Op.ConstantComposite : Op.SpecConstantComposite, type, members);
+  }
+
+  /** The operands of an OpVariable or OpUntypedVariableKHR, up to its initializer. */
+  variableOf(type: PointerType): { op: Op; operands: number[] } {
+    const { types } = this.parent;
+    const storage = types.storageClass(type.addressSpace);
+    return types.isUntyped(type)
+      ? { op: Op.UntypedVariableKHR, operands: [storage, types.pointeeId(type)] }
+      : { op: Op.Variable, operands: [storage] };
+  }
+
+  private variable(variable: GlobalVariable): Operand {
+    const { builder, types, environment, isKernel } = this.parent;
+    const storage = types.storageClass(variable.addressSpace);
+    if (storage === StorageClass.Function) {
+      throw new SpirvError(
+        "InvalidInstruction: Can't translate llvm instruction:\nGlobal variable cannot have Function storage class. " +
+          `Consider setting a proper address space.\nOriginal LLVM value:\n${globalText(variable)}`,
+      );
+    }
+    if (this.open.has(variable))
+      throw new SpirvError(`the initializer of @${variable.name} holds its own address, which SPIR-V cannot express`);
+    const inferred = concrete(environment.typeOf(variable)) as PointerType;
+    const held =
+      inferred.pointee && refines(inferred.pointee, variable.valueType)
+        ? inferred.pointee
+        : concrete(variable.valueType);
+    const type = pointerType(variable.addressSpace, held);
+
+    this.open.add(variable);
+    const initializer = this.initializer(variable, storage, held);
+    this.open.delete(variable);
+    const typeId = types.id(type);
+    const { op, operands } = this.variableOf(type);
+    const id = builder.declare(op, typeId, [...operands, ...initializer]);
+
+    if (variable.name) builder.name(id, variable.name);
+    if (BLOCK_STORAGE.includes(storage) && held.kind === 'struct')
+      builder.decorate(types.pointeeId(type), Decoration.Block);
+    if (isKernel && variable.isConstant) builder.decorate(id, Decoration.Constant);
+    if (isKernel && variable.align) builder.decorate(id, Decoration.Alignment, variable.align);
+    const builtIn = builtInNamed(variable.name);
+    if (builtIn) builder.decorate(id, Decoration.BuiltIn, builtIn.value);
+    writeDecorations(this, id, variable.getMetadata('spirv.Decorations'));
+    if (isKernel) writeLinkage(this.parent, id, variable);
+    return { id, type };
+  }
+
+  private initializer({ initializer, isConstant }: GlobalVariable, storage: StorageClass, type: Type): Id[] {
+    // OpenCL needs an initializer for a constant, but has none for local memory.
+    if (!initializer || (initializer instanceof Undef && !isConstant)) return [];
+    if (!(initializer instanceof Undef)) return [this.idAs(initializer, type)];
+    if (storage !== StorageClass.UniformConstant || !this.parent.isKernel) return [];
+    const members = Array.from({ length: memberCount(type) }, (_, index) =>
+      this.id(undef(concreteMember(type, index))),
+    );
+    const typeId = this.parent.types.id(type);
+    return [members.length ? this.composite(typeId, members) : this.parent.builder.constant(Op.ConstantNull, typeId)];
+  }
+}
+
+const globalText = (variable: GlobalVariable): string => String(variable);

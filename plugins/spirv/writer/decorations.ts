@@ -1,0 +1,109 @@
+/** Decorations: those that metadata spells out, and those that stand for flags, attributes and linkage. */
+import {
+  type AttributeSet,
+  ConstantFloat,
+  FAST_MATH,
+  type Func,
+  type GlobalValue,
+  type Instruction,
+  type MDNode,
+} from 'passmill';
+import { childNodes } from '../../../passes/spirv/dialect.ts';
+import { Decoration, FPFastMathMode, FunctionControl, LinkageType, Op } from '../../../passes/spirv/enums.generated.ts';
+import { enumerants, type OperandSpec } from '../../../passes/spirv/grammar.ts';
+import {
+  FAST_MATH_MODES,
+  FUNCTION_CONTROLS,
+  PARAMETER_ATTRIBUTES,
+  PARAMETER_SIZES,
+  WRAP_DECORATIONS,
+} from '../attributes.ts';
+import { encodeString, type Id, SpirvError, type SpirvInst } from '../module.ts';
+import { followGrammar, isIdKind } from '../operands.ts';
+import type { ExpressionWriter } from './expressions.ts';
+import type { ModuleWriter } from './module-writer.ts';
+
+/** The items of a node from `start` on, as operands of the given kinds. */
+export function nodeOperands(
+  writer: ExpressionWriter,
+  node: MDNode,
+  start: number,
+  specs: readonly OperandSpec[],
+): { words: number[]; hasIds: boolean } {
+  const result = { words: [] as number[], hasIds: false };
+  let at = start;
+  const next = (kind: string): number => {
+    const [text, value] = [node.string(at), node.value(at)];
+    const number = value instanceof ConstantFloat ? Number(value.bits) : node.number(at);
+    at++;
+    result.hasIds ||= isIdKind(kind);
+    if (kind === 'LiteralString' && text !== undefined) result.words.push(...encodeString(text));
+    else if (isIdKind(kind) && value) result.words.push(writer.id(value));
+    else if (kind !== 'LiteralString' && number !== undefined) result.words.push(number);
+    else throw new SpirvError(`item ${at} of the metadata is not a ${kind}`);
+    return result.words.at(-1)!;
+  };
+  followGrammar(specs, { atEnd: () => at >= node.items.length, next });
+  return result;
+}
+
+/** Writes a `!spirv.Decorations` list. Linkage is left to the global's own. */
+export function writeDecorations(writer: ExpressionWriter, id: Id, list: MDNode | undefined): void {
+  for (const node of childNodes(list)) {
+    const { words, hasIds } = nodeOperands(writer, node, 0, [{ kind: 'Decoration', optional: false, repeated: false }]);
+    if (words[0] !== Decoration.LinkageAttributes)
+      writer.parent.builder.annotate(hasIds ? Op.DecorateId : Op.Decorate, [id, ...words]);
+  }
+}
+
+const allows = ({ builder }: ModuleWriter, kind: string, value: number): boolean =>
+  builder.requirements.allows(enumerants(kind)!.get(value)!);
+
+export function writeLinkage(writer: ModuleWriter, id: Id, global: GlobalValue): void {
+  if (global.hasLocalLinkage || !global.name) return;
+  let linkage = global.isDeclaration ? LinkageType.Import : LinkageType.Export;
+  if (global.linkage === 'linkonce_odr' && allows(writer, 'LinkageType', LinkageType.LinkOnceODR))
+    linkage = LinkageType.LinkOnceODR;
+  writer.builder.decorate(id, Decoration.LinkageAttributes, ...encodeString(global.name), linkage);
+}
+
+/** Wrap and fast-math flags. They only allow things, so they are dropped where the target lacks them. */
+export function writeFlags(writer: ModuleWriter, source: Instruction, { id, op }: SpirvInst): void {
+  const { builder, environment } = writer;
+  if (source.isBinary()) {
+    for (const [flag, decoration] of WRAP_DECORATIONS) {
+      if (source.hasFlag(flag) && allows(writer, 'Decoration', decoration)) builder.decorate(id, decoration);
+    }
+  }
+  const mode = source.hasFlag(FAST_MATH)
+    ? FPFastMathMode.Fast
+    : FAST_MATH_MODES.reduce((mask, [flag, bit]) => (source.hasFlag(flag) ? mask | bit : mask), 0);
+  if (!mode || !(source.info.domain === 'float' || op === Op.ExtInst)) return;
+  if (!source.isBinary()) {
+    if (environment.maxVersion < 0x10600) return;
+    builder.requirements.needVersion(0x10600, 'fast-math flags');
+  }
+  builder.decorate(id, Decoration.FPFastMathMode, mode);
+}
+
+/** The attributes of a parameter, or of a function's result. */
+export function writeAttributes(writer: ModuleWriter, id: Id, attributes: AttributeSet, isParameter: boolean): void {
+  if (attributes.isEmpty) return;
+  for (const [name, value] of PARAMETER_ATTRIBUTES) {
+    const isSet = attributes.has(name) || (name === 'nocapture' && attributes.get('captures')?.value === 'none');
+    if (isSet && (isParameter || name.endsWith('ext'))) writer.builder.decorate(id, Decoration.FuncParamAttr, value);
+  }
+  for (const [name, decoration] of isParameter ? PARAMETER_SIZES : []) {
+    const size = attributes.get(name)?.value;
+    if (typeof size === 'number' && size < 2 ** 32 && allows(writer, 'Decoration', decoration))
+      writer.builder.decorate(id, decoration, size);
+  }
+}
+
+export function functionControl(writer: ModuleWriter, fn: Func): FunctionControl {
+  return FUNCTION_CONTROLS.reduce(
+    (mask, [name, control]) =>
+      fn.hasAttribute(name) && allows(writer, 'FunctionControl', control) ? mask | control : mask,
+    FunctionControl.None,
+  );
+}

@@ -1,0 +1,301 @@
+/** Writes the body of one function. */
+import {
+  type AllocaInst,
+  arrayType,
+  type Block,
+  type CallInst,
+  Constant,
+  ConstantAggregate,
+  Flag,
+  Func,
+  GlobalVariable,
+  I1,
+  type Instruction,
+  type LoadInst,
+  type MDNode,
+  numberOf,
+  type PhiInst,
+  pointerType,
+  type PointerType,
+  type StoreInst,
+  type SwitchInst,
+  type Type,
+  type Value,
+  VOID,
+} from 'passmill';
+import { AddressSpace, spirvFunction } from '../../../passes/spirv/dialect.ts';
+import { Decoration, MemoryAccess, Op, StorageClass } from '../../../passes/spirv/enums.generated.ts';
+import { encodeNumber, type Id, SpirvError, type SpirvInst } from '../module.ts';
+import { writeSpirvCall } from './calls.ts';
+import { writeDecorations, writeFlags } from './decorations.ts';
+import { ExpressionWriter, type Operand } from './expressions.ts';
+import type { DeclaredFunction, ModuleWriter } from './module-writer.ts';
+import { concrete, refines } from './types.ts';
+
+/** A block's instructions. Casts for the phis of its successors are added to the body last, so the exit is kept apart. */
+interface WrittenBlock {
+  readonly label: Id;
+  readonly body: SpirvInst[];
+  readonly exit: SpirvInst[];
+}
+
+export class FunctionWriter extends ExpressionWriter {
+  private readonly values = new Map<Value, Operand>();
+  private readonly blocks: WrittenBlock[];
+  private readonly variables: SpirvInst[] = [];
+  private readonly phis: { phi: PhiInst; operands: number[] }[] = [];
+  private output: SpirvInst[] = [];
+  private merge: SpirvInst | undefined;
+  private line: string | undefined;
+
+  constructor(
+    parent: ModuleWriter,
+    readonly fn: Func,
+    private readonly declared: DeclaredFunction,
+  ) {
+    super(parent);
+    fn.args.forEach((arg, index) => this.define(arg, declared.parameters[index]));
+    this.blocks = fn.blocks.map((block) => {
+      const label = parent.builder.newId();
+      if (block.name) parent.builder.name(label, block.name);
+      return { label, body: [], exit: [] };
+    });
+  }
+
+  emit(op: Op, type: Id, operands: number[]): Id {
+    const inst = this.parent.builder.create(op, type, operands);
+    this.output.push(inst);
+    return inst.id;
+  }
+
+  operand(value: Value): Operand {
+    if (value instanceof Constant) {
+      if (value.refersToGlobal) this.declared.uses.add(value);
+      return this.parent.constants.operand(value);
+    }
+    const operand = this.values.get(value);
+    if (!operand) throw new SpirvError('a value is used ahead of its definition; run spirv-order-blocks first');
+    return operand;
+  }
+
+  override idAs(value: Value, type: Type): Id {
+    if (value instanceof ConstantAggregate && value.refersToGlobal) this.declared.uses.add(value);
+    return super.idAs(value, type);
+  }
+
+  define(value: Value, operand: Operand): void {
+    this.values.set(value, operand);
+  }
+
+  label(block: Block): Id {
+    return this.blocks[block.index].label;
+  }
+
+  callee(fn: Func): DeclaredFunction {
+    this.declared.uses.add(fn);
+    return this.parent.declareFunction(fn);
+  }
+
+  /** Holds a merge instruction back until the block's terminator. */
+  mergeAtEnd(op: Op, operands: number[]): undefined {
+    this.merge = this.parent.builder.create(op, 0, operands);
+    return undefined;
+  }
+
+  /** Appends the blocks to `instructions`. */
+  write(instructions: SpirvInst[]): void {
+    let inst: Instruction | undefined;
+    this.parent.locating(
+      () => inst,
+      () => {
+        this.fn.blocks.forEach((block, index) => {
+          this.output = this.blocks[index].body;
+          this.line = undefined;
+          for (inst = block.first; inst; inst = inst.next)
+            if (!inst.isDebug()) this.instruction(inst, this.blocks[index]);
+        });
+        for (const { phi, operands } of this.phis) this.completePhi((inst = phi) as PhiInst, operands);
+      },
+    );
+    this.blocks.forEach(({ label, body, exit }, index) => {
+      instructions.push(this.parent.builder.create(Op.Label, 0, [], label));
+      for (const part of [index ? [] : this.variables, body, exit])
+        for (const written of part) instructions.push(written);
+    });
+  }
+
+  private instruction(inst: Instruction, block: WrittenBlock): void {
+    const { builder, isKernel } = this.parent;
+    if ((inst.debugLoc || this.line) && !inst.is('alloca', 'phi')) this.sourceLine(inst.debugLoc);
+    if (inst.isTerminator) return this.terminator(inst, block);
+    const firstNewId = builder.nextId;
+    const result = this.translate(inst);
+    if (!result) return;
+    this.define(inst, result);
+    // Some instructions yield a value that exists already, and that is not theirs to name or decorate.
+    const isOwn = result.id >= firstNewId && !builder.isDeclared(result.id);
+    if (inst.attachments.length && (isOwn || inst.is('call')))
+      writeDecorations(this, result.id, inst.getMetadata('spirv.Decorations'));
+    if (!isOwn) return;
+    if (inst.name) builder.name(result.id, inst.name);
+    if (inst.flags && isKernel) writeFlags(this.parent, inst, builder.definition(result.id));
+  }
+
+  private translate(inst: Instruction): Operand | undefined {
+    if (inst.is('call')) return this.call(inst);
+    if (inst.is('load')) return this.load(inst);
+    if (inst.is('store')) return this.store(inst);
+    if (inst.is('phi')) return this.phi(inst);
+    return inst.is('alloca') ? this.alloca(inst) : this.expression(inst);
+  }
+
+  private sourceLine(location: MDNode | undefined): void {
+    const operands = this.parent.lineOperands(location);
+    if (operands?.join() === this.line) return;
+    this.line = operands?.join();
+    this.emit(operands ? Op.Line : Op.NoLine, 0, operands ?? []);
+  }
+
+  private call(call: CallInst): Operand | undefined {
+    if (this.parent.environment.call?.(call, this)) return this.values.get(call);
+    const meaning = spirvFunction(call.callee);
+    if (meaning) return writeSpirvCall(this, call, meaning);
+    if (!call.calledFunction)
+      throw new SpirvError('an indirect call needs SPV_INTEL_function_pointers, which is not supported');
+    const { id, type } = this.callee(call.calledFunction);
+    const result = this.compute(Op.FunctionCall, type.result, [
+      id,
+      ...type.params.map((param, index) => this.idAs(call.operands[index], param)),
+    ]);
+    return type.result === VOID ? undefined : result;
+  }
+
+  private alloca(inst: AllocaInst): Operand {
+    const { builder, types, isKernel, isLogical } = this.parent;
+    const inferred = (this.resultType(inst) as PointerType).pointee!;
+    const element = refines(inferred, inst.allocatedType) ? inferred : concrete(inst.allocatedType);
+    const count = numberOf(inst.count);
+    const type = pointerType(AddressSpace.Private, count === 1 ? element : arrayType(element, count ?? 1));
+    let variable: SpirvInst;
+    if (count === undefined) {
+      const length = this.id(inst.count);
+      if (!builder.isDeclared(length))
+        throw new SpirvError(
+          'an array of variable length needs SPV_INTEL_variable_length_array, which is not supported',
+        );
+      const array = builder.type(Op.TypeArray, types.id(element), length);
+      variable = builder.create(Op.Variable, builder.pointerType(StorageClass.Function, array), [
+        StorageClass.Function,
+      ]);
+    } else {
+      const { op, operands } = this.parent.constants.variableOf(type);
+      variable = builder.create(op, types.id(type), operands);
+    }
+    this.variables.push(variable);
+    if (isKernel && inst.align) builder.decorate(variable.id, Decoration.Alignment, inst.align);
+    if (count === 1) return { id: variable.id, type };
+    const first = pointerType(AddressSpace.Private, element);
+    return isLogical
+      ? this.compute(Op.AccessChain, first, [variable.id, builder.int(0)])
+      : this.compute(Op.Bitcast, first, [variable.id]);
+  }
+
+  private memoryOperands(inst: LoadInst | StoreInst, pointer: PointerType): number[] {
+    if (inst.atomic) throw new SpirvError(`an atomic ${inst.opcode} must be lowered first; run spirv-lower-atomics`);
+    const isAligned =
+      inst.align > 0 &&
+      (this.parent.isKernel ||
+        this.parent.types.storageClass(pointer.addressSpace) === StorageClass.PhysicalStorageBuffer);
+    const mask =
+      (inst.hasFlag(Flag.volatile) ? MemoryAccess.Volatile : 0) |
+      (isAligned ? MemoryAccess.Aligned : 0) |
+      (inst.attachments.length && inst.getMetadata('nontemporal') ? MemoryAccess.Nontemporal : 0);
+    return isAligned ? [mask, inst.align] : mask ? [mask] : [];
+  }
+
+  /** The pointer for an access of `type`. An untyped one serves any access as it is. */
+  private accessed(value: Value, type: Type): Operand<PointerType> {
+    const own = this.pointer(value);
+    return this.parent.types.isUntyped(own.type)
+      ? { id: own.id, type: pointerType(own.type.addressSpace, type) }
+      : this.pointerTo(type, value);
+  }
+
+  private load(inst: LoadInst): Operand {
+    const { types } = this.parent;
+    const held = this.pointer(inst.pointer).type.pointee!;
+    const type = inst.type.kind === 'pointer' && refines(held, inst.type) ? held : this.resultType(inst);
+    const pointer = this.accessed(inst.pointer, type);
+    const stored = types.pointeeId(pointer.type);
+    const id = this.emit(Op.Load, stored, [pointer.id, ...this.memoryOperands(inst, pointer.type)]);
+    return stored === types.id(type) ? { id, type } : this.compute(Op.CopyLogical, type, [id]);
+  }
+
+  private store(inst: StoreInst): undefined {
+    const { types } = this.parent;
+    const { value } = inst;
+    const held = this.pointer(inst.pointer).type.pointee!;
+    const adapts = value instanceof Constant && !(value instanceof GlobalVariable) && refines(held, value.type);
+    const type = adapts ? held : this.operand(value).type;
+    const pointer = this.accessed(inst.pointer, type);
+    const stored = types.pointeeId(pointer.type);
+    const id = this.idAs(value, type);
+    const laidOut = stored === types.id(type) ? id : this.emit(Op.CopyLogical, stored, [id]);
+    this.emit(Op.Store, 0, [pointer.id, laidOut, ...this.memoryOperands(inst, pointer.type)]);
+    return undefined;
+  }
+
+  private phi(phi: PhiInst): Operand {
+    const type = this.resultType(phi);
+    if (type.kind === 'target' && /Image|Sampler/.test(type.name))
+      throw new SpirvError(`SPIR-V cannot choose a ${type} at run time`);
+    const operands: number[] = [];
+    this.phis.push({ phi, operands });
+    const result = this.compute(Op.Phi, type, operands);
+    // Declared now, so that constants are numbered in the order in which the function mentions them.
+    if (type.kind !== 'pointer') for (const value of phi.operands) if (value instanceof Constant) this.id(value);
+    return result;
+  }
+
+  /** LLVM has an entry for each edge, SPIR-V one for each predecessor. */
+  private completePhi(phi: PhiInst, operands: number[]): void {
+    const { type } = this.operand(phi);
+    const seen = new Set<Block>();
+    phi.incomingBlocks.forEach((block, index) => {
+      if (seen.has(block)) return;
+      seen.add(block);
+      this.output = this.blocks[block.index].body;
+      operands.push(this.idAs(phi.operands[index], type), this.label(block));
+    });
+  }
+
+  private terminator(inst: Instruction, { exit }: WrittenBlock): void {
+    const [op, operands] = this.exitOf(inst);
+    if (this.merge) exit.push(this.merge);
+    this.merge = undefined;
+    exit.push(this.parent.builder.create(op, 0, operands));
+  }
+
+  private exitOf(inst: Instruction): [Op, number[]] {
+    if (inst.is('ret'))
+      return inst.value ? [Op.ReturnValue, [this.idAs(inst.value, this.declared.type.result)]] : [Op.Return, []];
+    if (inst.is('switch')) return [Op.Switch, this.switchOperands(inst)];
+    if (inst.is('unreachable')) return [Op.Unreachable, []];
+    if (!inst.is('br'))
+      throw new SpirvError(`InvalidInstruction: Can't translate llvm instruction: '${inst.opcode}' has no SPIR-V form`);
+    const [first, second] = inst.successors.map((block) => this.label(block));
+    // SPIR-V 1.6 forbids a conditional branch with one target.
+    if (inst.condition && first !== second) return [Op.BranchConditional, [this.id(inst.condition), first, second]];
+    if (this.merge?.op === Op.SelectionMerge) this.merge = undefined;
+    return [Op.Branch, [first]];
+  }
+
+  private switchOperands(inst: SwitchInst): number[] {
+    if (inst.condition.type === I1)
+      throw new SpirvError('a switch on i1 must be lowered first; run spirv-lower-booleans');
+    const operands = [this.id(inst.condition), this.label(inst.defaultBlock)];
+    for (const { value, block } of inst.cases)
+      operands.push(...encodeNumber(value.value, value.type.bits), this.label(block));
+    return operands;
+  }
+}
