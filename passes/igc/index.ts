@@ -1,8 +1,9 @@
 import { definePlugin } from 'passmill';
+import { SerializeMetadata } from './services/serialize-metadata.ts';
 
 export default definePlugin({
   name: 'igc',
   apiVersion: 1,
   prefix: 'igc-',
-  passes: [],
+  passes: [SerializeMetadata],
 });

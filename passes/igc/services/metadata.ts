@@ -1,0 +1,73 @@
+import { type Func, Instrumentation, MDNode, Module, service, ValueMetadata } from 'passmill';
+import { writeNode } from './codecs.ts';
+import { IgcMode } from './mode.ts';
+import { FUNCTION_METADATA, type FunctionMetadata, MODULE_METADATA, type ModuleMetadata } from './schema.ts';
+
+const NAME = 'IGCMetadata';
+
+function isSameTree(a: unknown, b: unknown): boolean {
+  if (a === b) return true;
+  if (a instanceof ValueMetadata && b instanceof ValueMetadata) return a.value === b.value;
+  return (
+    a instanceof MDNode &&
+    b instanceof MDNode &&
+    a.items.length === b.items.length &&
+    a.items.every((item, index) => isSameTree(item, b.items[index]))
+  );
+}
+
+/**
+ * `!IGCMetadata` as plain objects, which passes read and assign to. What they change is written back after the last
+ * pass, except under `igc_opt`, where only `serialize` writes.
+ */
+@service({ name: 'igc-metadata', inject: [Module, IgcMode, Instrumentation] })
+export class IgcMetadata {
+  readonly module: ModuleMetadata;
+
+  constructor(
+    private readonly ir: Module,
+    private readonly mode: IgcMode,
+    instrumentation: Instrumentation,
+  ) {
+    this.module = this.read();
+    if (!mode.isIgcOpt) instrumentation.add({ afterPipeline: () => this.writeBack() });
+  }
+
+  /** The function's entry, which is made with defaults if it has none. */
+  of(fn: Func): FunctionMetadata {
+    const { FuncMD } = this.module;
+    if (!FuncMD.has(fn)) FuncMD.set(fn, FUNCTION_METADATA.read());
+    return FuncMD.get(fn)!;
+  }
+
+  /** The function's entry, if it has one. */
+  find(fn: Func): FunctionMetadata | undefined {
+    return this.module.FuncMD.get(fn);
+  }
+
+  /** Gives `to` a deep copy of the entry of `from`. */
+  copy(from: Func, to: Func): void {
+    const entry = this.find(from);
+    if (!entry) return;
+    const node = writeNode(FUNCTION_METADATA, '', entry, { module: this.ir, lossy: false });
+    this.module.FuncMD.set(to, FUNCTION_METADATA.read(node));
+  }
+
+  /** Writes every field, defaults included. */
+  serialize(): void {
+    this.ir.setNamedMetadata(NAME, [this.write(this.module)]);
+  }
+
+  private read(): ModuleMetadata {
+    return MODULE_METADATA.read(this.ir.namedMetadata.get(NAME)?.[0]);
+  }
+
+  private write(metadata: ModuleMetadata): MDNode {
+    return writeNode(MODULE_METADATA, 'ModuleMD', metadata, { module: this.ir, lossy: this.mode.isIgcOpt });
+  }
+
+  private writeBack(): void {
+    const current = this.write(this.module);
+    if (!isSameTree(current, this.write(this.read()))) this.ir.setNamedMetadata(NAME, [current]);
+  }
+}
