@@ -46,6 +46,7 @@ export {
 export type { Attachment, DebugField, Metadata } from './ir/metadata.ts';
 export * from './ir/module.ts';
 export * from './ir/opcodes.ts';
+export * from './ir/predicates.ts';
 export * from './ir/result-types.ts';
 export * from './ir/source.ts';
 export { bytesToText, textToBytes } from './ir/strings.ts';
@@ -69,6 +70,11 @@ export * from './fold/memory.ts';
 export * from './mangling/demangle.ts';
 export { mangle, type ManglingStyle } from './mangling/mangle.ts';
 export * from './mangling/source-type.ts';
+export { otherOperand } from './simplify/arithmetic.ts';
+export * from './simplify/conditions.ts';
+export * from './simplify/rule.ts';
+export * from './simplify/simplify.ts';
+export { type LaneSource, splatSource, traceLane } from './simplify/vectors.ts';
 export * from './utils/erase.ts';
 export * from './utils/pointers.ts';
 export * from './utils/speculation.ts';
@@ -77,6 +83,11 @@ export * from './utils/speculation.ts';
 export * from './text/print.ts';
 
 // Analyses
+export * from './analysis/address-spaces.ts';
+export * from './analysis/aliases.ts';
+export * from './analysis/demanded-elements.ts';
+export * from './analysis/known-bits.ts';
+export * from './analysis/memory-location.ts';
 export * from './analysis/dominator-tree.ts';
 export * from './analysis/dominators.ts';
 export * from './analysis/graph-dominators.ts';

@@ -5,7 +5,8 @@
  */
 import { type ConstantFloat, float, floatFromBits } from '../ir/constants.ts';
 import { convertFloatBits, floatToBits } from '../ir/float.ts';
-import { FLOAT_PREDICATES, type FloatBinaryOpcode, type FloatPredicate } from '../ir/opcodes.ts';
+import type { FloatBinaryOpcode, FloatPredicate } from '../ir/opcodes.ts';
+import { floatOutcomes, Outcome } from '../ir/predicates.ts';
 import type { FloatType } from '../ir/types.ts';
 import { bitLength, lowBits, signBit } from './integers.ts';
 
@@ -17,10 +18,9 @@ export const FLOAT_OPERATORS: Readonly<Record<FloatBinaryOpcode, (a: number, b: 
   frem: (a, b) => a % b,
 };
 
-/** A predicate's number has one bit for each outcome: equal, greater, less and unordered. */
 export function compareFloats(predicate: FloatPredicate, a: number, b: number): boolean {
-  const outcome = a === b ? 1 : a > b ? 2 : a < b ? 4 : 8;
-  return (FLOAT_PREDICATES.indexOf(predicate) & outcome) !== 0;
+  const outcome = a === b ? Outcome.equal : a > b ? Outcome.greater : a < b ? Outcome.less : Outcome.unordered;
+  return (floatOutcomes(predicate) & outcome) !== 0;
 }
 
 export function isSubnormal({ type, value }: ConstantFloat): boolean {

@@ -1,6 +1,7 @@
 /** Integer operators and intrinsics on constants. */
 import { bool, type Constant, type ConstantInt, int, poison } from '../ir/constants.ts';
 import type { IntBinaryOpcode, IntPredicate } from '../ir/opcodes.ts';
+import { intOutcomes, isSignedPredicate, Outcome } from '../ir/predicates.ts';
 
 export const lowBits = (count: number): bigint => (1n << BigInt(count)) - 1n;
 export const signBit = (width: number): bigint => 1n << BigInt(width - 1);
@@ -41,21 +42,10 @@ export function foldIntBinary(opcode: IntBinaryOpcode, a: ConstantInt, b: Consta
   return result === undefined ? poison(a.type) : int(a.type, result);
 }
 
-const COMPARISONS: Readonly<Record<IntPredicate, (a: ConstantInt, b: ConstantInt) => boolean>> = {
-  eq: (a, b) => a === b,
-  ne: (a, b) => a !== b,
-  ugt: (a, b) => a.value > b.value,
-  uge: (a, b) => a.value >= b.value,
-  ult: (a, b) => a.value < b.value,
-  ule: (a, b) => a.value <= b.value,
-  sgt: (a, b) => a.signed > b.signed,
-  sge: (a, b) => a.signed >= b.signed,
-  slt: (a, b) => a.signed < b.signed,
-  sle: (a, b) => a.signed <= b.signed,
-};
-
-export const compareInts = (predicate: IntPredicate, a: ConstantInt, b: ConstantInt): boolean =>
-  COMPARISONS[predicate](a, b);
+export function compareInts(predicate: IntPredicate, a: ConstantInt, b: ConstantInt): boolean {
+  const isLess = isSignedPredicate(predicate) ? a.signed < b.signed : a.value < b.value;
+  return (intOutcomes(predicate) & (a === b ? Outcome.equal : isLess ? Outcome.less : Outcome.greater)) !== 0;
+}
 
 const EXACT = { add: (a, b) => a + b, sub: (a, b) => a - b, mul: (a, b) => a * b } satisfies Record<
   string,
