@@ -6,8 +6,9 @@ import { Func } from './function.ts';
 import { Instruction, type Writable } from './instruction.ts';
 import { type MDNode, MetadataValue, NO_ATTACHMENTS, ValueMetadata } from './metadata.ts';
 import { type Atomic, Flag, Form, type Opcode, type OpcodeInfo, OPCODES, type Predicate } from './opcodes.ts';
+import { edgePositions, MANY_EDGES, popEdge, setEdge } from './phi-edges.ts';
 import { type FunctionType, LABEL, type Type } from './types.ts';
-import { addUse, type Value } from './value.ts';
+import { addUse, dropUse, type Value } from './value.ts';
 import type { DebugInst, InstructionOf, OperandBundle, SwitchCase } from './views.ts';
 
 /** The `detail` of a call. Immutable, so that calls can share one. */
@@ -142,20 +143,41 @@ export class AnyInstruction extends Instruction {
     return this.detail as Block[];
   }
 
+  positionsOf(block: Block): readonly number[] {
+    return edgePositions(this.incomingBlocks, block);
+  }
+
   incomingFor(block: Block): Value | undefined {
-    const index = this.incomingBlocks.indexOf(block);
-    return index < 0 ? undefined : this.operands[index];
+    const positions = this.positionsOf(block);
+    return positions.length ? this.operands[positions[0]] : undefined;
   }
 
   addIncoming(value: Value, block: Block): void {
     this.noteEdit();
     addUse(value, this, this.operands.push(value) - 1);
-    this.incomingBlocks.push(block);
+    setEdge(this.incomingBlocks, this.incomingBlocks.length, block);
   }
 
   setIncomingBlock(index: number, block: Block): void {
     this.noteEdit();
-    this.incomingBlocks[index] = block;
+    setEdge(this.incomingBlocks, index, block);
+  }
+
+  removeEdge(block: Block): Value {
+    const { operands, incomingBlocks } = this;
+    const index = this.positionsOf(block).at(-1);
+    if (index === undefined) throw new Error('this phi has no edge from that block');
+    const value = operands[index];
+    this.noteEdit();
+    // A short phi keeps its order; in a long one the last edge fills the gap.
+    const step = operands.length > MANY_EDGES ? Math.max(operands.length - 1 - index, 1) : 1;
+    for (let at = index; at + step < operands.length; at += step) {
+      this.setOperand(at, operands[at + step]);
+      setEdge(incomingBlocks, at, incomingBlocks[at + step]);
+    }
+    dropUse(operands.pop()!);
+    popEdge(incomingBlocks);
+    return value;
   }
 
   removeIncoming(matches: (block: Block, index: number) => boolean): void {

@@ -180,11 +180,8 @@ export class Block extends LocalValue implements Iterable<Instruction> {
 
   /** Makes every phi here name `replacement` where it names `old`. */
   replacePhiPredecessor(old: Block, replacement: Block): void {
-    for (const phi of this.phis) {
-      const blocks = phi.incomingBlocks;
-      for (let index = blocks.indexOf(old); index >= 0; index = blocks.indexOf(old, index + 1))
-        phi.setIncomingBlock(index, replacement);
-    }
+    for (const phi of this.phis)
+      for (const index of phi.positionsOf(old).toReversed()) phi.setIncomingBlock(index, replacement);
   }
 
   /** Deletes a block that nothing branches to. See `fn.eraseBlocks`. */

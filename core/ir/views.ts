@@ -45,10 +45,13 @@ export interface SelectInst extends View<'select'> {
 /** One operand for each incoming edge. The blocks are kept beside the operands, and are no uses of them. */
 export interface PhiInst extends View<'phi'> {
   readonly incomingBlocks: readonly Block[];
-  /** Linear in the number of edges. */
+  /** The positions of the edges from the block. */
+  positionsOf(block: Block): readonly number[];
   incomingFor(block: Block): Value | undefined;
   addIncoming(value: Value, block: Block): void;
   setIncomingBlock(index: number, block: Block): void;
+  /** Removes one edge from the block, in constant time, and returns its value. The others may change places. */
+  removeEdge(block: Block): Value;
   /** Removes the edges that match, in one sweep. */
   removeIncoming(matches: (block: Block, index: number) => boolean): void;
 }
