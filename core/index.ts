@@ -91,3 +91,17 @@ export * from './analysis/memory-location.ts';
 export * from './analysis/dominator-tree.ts';
 export * from './analysis/dominators.ts';
 export * from './analysis/graph-dominators.ts';
+export * from './analysis/call-graph.ts';
+export * from './analysis/components.ts';
+export * from './analysis/dominance-frontiers.ts';
+export * from './analysis/graph-frontiers.ts';
+export * from './analysis/loops.ts';
+export * from './analysis/post-dominators.ts';
+
+// Transformations
+export * from './transform/blocks.ts';
+export * from './transform/debug-values.ts';
+export * from './transform/inline.ts';
+export * from './transform/promote.ts';
+export * from './transform/signature.ts';
+export * from './transform/ssa-updater.ts';

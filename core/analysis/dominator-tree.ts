@@ -3,6 +3,7 @@ import type { Func } from '../ir/function.ts';
 import { Instruction } from '../ir/instruction.ts';
 import type { Use, Value } from '../ir/value.ts';
 import { GraphDominators } from './graph-dominators.ts';
+import { GraphFrontiers } from './graph-frontiers.ts';
 
 /** A function's control-flow graph as it was at one moment, with blocks named by their positions. */
 export class FlowGraph {
@@ -37,10 +38,16 @@ export class DominatorTree {
   /** The same tree over the positions in `graph`. */
   readonly tree: GraphDominators;
   private childLists: Block[][] | undefined = undefined;
+  private frontierIndex: GraphFrontiers | undefined = undefined;
 
   constructor(fn: Func) {
     this.graph = new FlowGraph(fn);
     this.tree = new GraphDominators(this.graph.successors, this.graph.predecessors, 0);
+  }
+
+  /** The dominance frontiers over the positions in `graph`. */
+  get frontiers(): GraphFrontiers {
+    return (this.frontierIndex ??= new GraphFrontiers(this.tree, this.graph.successors));
   }
 
   /** The reachable blocks, each after its dominators and after its predecessors except along back edges. */
