@@ -1,0 +1,62 @@
+/**
+ * Erases the functions and variables that nothing visible from outside the module leads to.
+ *
+ *     define internal void @a() { call void @b() ... }    ->  (both gone)
+ *     define internal void @b() { call void @a() ... }
+ */
+import {
+  type Comdat,
+  Constant,
+  Func,
+  GlobalValue,
+  type Linkage,
+  type Module,
+  type ModulePass,
+  pass,
+  Statistics,
+  type Value,
+} from 'passmill';
+
+const DISCARDABLE: readonly Linkage[] = ['internal', 'private', 'linkonce', 'linkonce_odr', 'available_externally'];
+
+/** Whether no other module can rely on this one to hold the global. */
+export const isDiscardable = (global: GlobalValue): boolean =>
+  global.isDeclaration || DISCARDABLE.includes(global.linkage);
+
+function liveConstants(globals: readonly GlobalValue[]): Set<Constant> {
+  const groups = new Map<Comdat | undefined, GlobalValue[]>();
+  for (const global of globals) {
+    if (global.comdat && !groups.get(global.comdat)?.push(global)) groups.set(global.comdat, [global]);
+  }
+  const live = new Set<Constant>(globals.filter((global) => !isDiscardable(global)));
+  const mark = (value: Value): void => {
+    if (value instanceof Constant && value.refersToGlobal) live.add(value);
+  };
+  for (const constant of live) {
+    constant.operands.forEach(mark);
+    if (constant instanceof Func) for (const { operands } of constant.instructions) operands.forEach(mark);
+    if (!(constant instanceof GlobalValue)) continue;
+    // The linker keeps or drops a comdat as a whole.
+    groups.get(constant.comdat)?.forEach(mark);
+    groups.delete(constant.comdat);
+  }
+  return live;
+}
+
+@pass({
+  name: 'globaldce',
+  summary: 'Erase unused functions and variables',
+  inject: [Statistics],
+  role: 'optimization',
+})
+export class GlobalDce implements ModulePass {
+  constructor(private readonly statistics: Statistics) {}
+
+  runOnModule({ globals }: Module): void {
+    const live = liveConstants(globals);
+    const dead = globals.filter((global) => !live.has(global));
+    for (const global of dead) global.dropReferences();
+    for (const global of dead) global.erase();
+    if (dead.length) this.statistics.count('globals erased', dead.length);
+  }
+}

@@ -1,0 +1,129 @@
+/** Trading branches for a little needless work. Nothing that has an effect, may trap or is convergent is moved. */
+import {
+  type Block,
+  Builder,
+  bool,
+  createInstruction,
+  dropGuardedFacts,
+  type Instruction,
+  isAggregate,
+  isHandleType,
+  isSafeToSpeculate,
+  onlyIncoming,
+  type PhiInst,
+  type Value,
+  VOID,
+} from 'passmill';
+import { onlySuccessor } from './forward.ts';
+
+const SLOW = 4;
+
+function costOf(instruction: Instruction): number {
+  if (instruction.isDebug() || instruction.is('bitcast')) return 0;
+  if (!isSafeToSpeculate(instruction)) return Infinity;
+  if (instruction.is('udiv', 'sdiv', 'urem', 'srem') || instruction.is('fdiv', 'frem')) return SLOW;
+  return instruction.is('call', 'load') ? SLOW / 2 : 1;
+}
+
+/** The cost of always running the block, or infinity once that is over the budget. */
+function speculationCost(block: Block, budget: number): number {
+  if (block.useCount !== 1 || block.isAddressTaken) return Infinity;
+  let cost = 0;
+  for (let instruction = block.first!; instruction !== block.last; instruction = instruction.next!) {
+    if ((cost += costOf(instruction)) > budget) return Infinity;
+  }
+  return cost;
+}
+
+function hoistBody(block: Block, before: Instruction): void {
+  for (const instruction of block.instructions) {
+    if (instruction.isDebug()) instruction.erase();
+    else if (instruction !== block.last) dropGuardedFacts(instruction.insertBefore(before));
+  }
+}
+
+/** The phis of `join` that tell two of its predecessors apart, unless one of them cannot become a select. */
+function phisToSelect(join: Block, first: Block, second: Block): PhiInst[] | undefined {
+  const differing = join.phis.filter((phi) => phi.incomingFor(first) !== phi.incomingFor(second));
+  return differing.some(({ type }) => isHandleType(type) || isAggregate(type)) ? undefined : differing;
+}
+
+function eraseArm(arm: Block): void {
+  arm.last!.erase();
+  arm.erase();
+}
+
+const MAX_SELECTS = 4;
+
+/** Turns an `if` or an `if`-`else` whose arms are cheap into selects. */
+export function convertToSelects(head: Block, budget: number): boolean {
+  const branch = head.last!;
+  if (!branch.is('br') || !branch.condition) return false;
+  const { condition, successors: targets } = branch;
+  const [afterTrue, afterFalse] = targets.map(onlySuccessor);
+  const join =
+    afterTrue && (afterTrue === afterFalse || afterTrue === targets[1])
+      ? afterTrue
+      : afterFalse === targets[0]
+        ? afterFalse
+        : undefined;
+  if (!join || targets[0] === targets[1] || targets.includes(head)) return false;
+  const arms = targets.filter((target) => target !== join);
+  if (arms.reduce((cost, arm) => cost + speculationCost(arm, budget), 0) > budget) return false;
+  const [fromTrue, fromFalse] = targets.map((target) => (target === join ? head : target));
+  const selected = phisToSelect(join, fromTrue, fromFalse);
+  if (!selected || selected.length > MAX_SELECTS) return false;
+
+  const loopId = [head, ...arms].map((block) => block.last!.getMetadata('llvm.loop')).find(Boolean);
+  for (const arm of arms) hoistBody(arm, branch);
+  const builder = Builder.before(branch);
+  for (const phi of join.phis) {
+    const [ifTrue, ifFalse] = [phi.removeEdge(fromTrue), phi.removeEdge(fromFalse)];
+    const merged = ifTrue === ifFalse ? ifTrue : builder.select(condition, ifTrue, ifFalse, { flags: phi.flags });
+    phi.addIncoming(merged, head);
+    if (phi.operands.length > 1 || join === head) continue;
+    if (ifTrue !== ifFalse && merged.is('select')) {
+      merged.takeName(phi);
+      merged.debugLoc = phi.debugLoc ?? merged.debugLoc;
+    }
+    phi.replaceWith(onlyIncoming(phi)!);
+  }
+  const jump = createInstruction('br', VOID, [join]);
+  branch.replaceWith(jump);
+  jump.setMetadata('llvm.loop', loopId);
+  arms.forEach(eraseArm);
+  return true;
+}
+
+/** Makes one branch of two that share a target: `if (a) if (b) x` becomes `if (a && b) x`. */
+export function mergeConditions(block: Block, budget: number): boolean {
+  const second = block.last!;
+  if (!second.is('br') || !second.condition) return false;
+  const head = block.onlyPredecessor;
+  const first = head?.last;
+  if (!head || head === block || !first?.is('br') || !first.condition) return false;
+  const entersIfTrue = first.successors[0] === block;
+  const shared = first.successors[entersIfTrue ? 1 : 0];
+  const [ifTrue, ifFalse] = second.successors;
+  if ((shared === ifTrue) === (shared === ifFalse)) return false;
+  if (first.getMetadata('llvm.loop') && second.getMetadata('llvm.loop')) return false;
+  const selected = phisToSelect(shared, head, block);
+  if (!selected || speculationCost(block, budget) + selected.length > budget) return false;
+
+  hoistBody(block, first);
+  const builder = Builder.before(first);
+  const choose = (entered: Value, skipped: Value, name?: string): Value =>
+    builder.select(first.condition!, entersIfTrue ? entered : skipped, entersIfTrue ? skipped : entered, name);
+  for (const phi of shared.phis) {
+    const [entered, skipped] = [phi.removeEdge(block), phi.incomingFor(head)!];
+    if (entered !== skipped) phi.setOperand(phi.positionsOf(head)[0], choose(entered, skipped));
+  }
+  (shared === ifTrue ? ifFalse : ifTrue).replacePhiPredecessor(block, head);
+  // A select, since the second condition may be poison where the first kept it from being used.
+  const merged = choose(second.condition, bool(shared === ifTrue), head.name && 'or.cond');
+  first.setOperands([merged, ifTrue, ifFalse]);
+  first.setMetadata('prof', undefined);
+  first.setMetadata('llvm.loop', first.getMetadata('llvm.loop') ?? second.getMetadata('llvm.loop'));
+  eraseArm(block);
+  return true;
+}
