@@ -97,11 +97,13 @@ export * from './analysis/dominance-frontiers.ts';
 export * from './analysis/graph-frontiers.ts';
 export * from './analysis/loops.ts';
 export * from './analysis/post-dominators.ts';
+export * from './analysis/uniformity.ts';
 
 // Transformations
 export * from './transform/blocks.ts';
 export * from './transform/debug-values.ts';
 export * from './transform/inline.ts';
+export * from './transform/loops.ts';
 export * from './transform/promote.ts';
 export * from './transform/signature.ts';
 export * from './transform/ssa-updater.ts';

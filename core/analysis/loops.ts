@@ -66,7 +66,9 @@ export class Loop {
 
   /** The `!llvm.loop` node on its latches. */
   get metadata(): MDNode | undefined {
-    return this.latches.map((latch) => latch.last!.getMetadata('llvm.loop')).find(Boolean);
+    // The ID on a branch that closes two loops is the inner one's.
+    const own = this.latches.filter((latch) => this.info.loopOf(latch) === this);
+    return own.map((latch) => latch.last!.getMetadata('llvm.loop')).find(Boolean);
   }
 
   /** The outermost of this loop and those around it that passes a test which holds for all loops inside any that pass. */

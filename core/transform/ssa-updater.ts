@@ -15,7 +15,7 @@ import type { PhiInst } from '../ir/views.ts';
 export interface SsaOptions {
   /** For the phis. */
   readonly name?: string;
-  /** A defining block that dominates all other definitions and all queries, if one is known. It only saves time. */
+  /** A block that dominates all definitions and queries, and ahead of which the value does not matter. It saves time. */
   readonly within?: Block;
 }
 
@@ -63,7 +63,8 @@ export class SsaUpdater {
     const { user, index } = use;
     const block = blockOfUse(use);
     const own = this.definitions.get(this.dominators.graph.indexOf(block));
-    const isAfter = user.is('phi') || (own instanceof Instruction && own.parent === block && own.comesBefore(user));
+    const isHere = own instanceof Instruction && own.parent === block;
+    const isAfter = user.is('phi') || (isHere && (own.opcode === 'phi' || own.comesBefore(user)));
     user.setOperand(index, isAfter ? this.valueAtEnd(block) : this.valueAtStart(block));
   }
 

@@ -1,6 +1,7 @@
 import {
   Aliases,
   Calls,
+  contribute,
   definePlugin,
   DemandedElements,
   DominanceFrontiers,
@@ -8,18 +9,55 @@ import {
   KnownBits,
   Loops,
   PostDominators,
+  Uniformity,
+  UniformityRules,
 } from 'passmill';
+import { Adce } from './adce.ts';
 import { CheckDebugify } from './check-debugify.ts';
 import { Debugify } from './debugify.ts';
+import { FixIrreducible } from './fix-irreducible.ts';
 import { GlobalDce } from './globaldce.ts';
 import { AlwaysInline, Inline } from './inline.ts';
+import { JumpThreading } from './jump-threading.ts';
+import { Lcssa } from './lcssa.ts';
+import { Licm } from './licm.ts';
+import { LoopSimplify } from './loop-simplify.ts';
+import { LowerSwitch } from './lower-switch.ts';
 import { Mem2Reg } from './mem2reg.ts';
 import { SimplifyCfg } from './simplifycfg/simplifycfg.ts';
 import { StripDebug } from './strip-debug.ts';
+import { builtinUniformity } from './uniformity-rules.ts';
 
 export default definePlugin({
   name: 'generic',
   apiVersion: 1,
-  passes: [AlwaysInline, CheckDebugify, Debugify, GlobalDce, Inline, Mem2Reg, SimplifyCfg, StripDebug],
-  analyses: [Aliases, Calls, DemandedElements, DominanceFrontiers, Dominators, KnownBits, Loops, PostDominators],
+  passes: [
+    Adce,
+    AlwaysInline,
+    CheckDebugify,
+    Debugify,
+    FixIrreducible,
+    GlobalDce,
+    Inline,
+    JumpThreading,
+    Lcssa,
+    Licm,
+    LoopSimplify,
+    LowerSwitch,
+    Mem2Reg,
+    SimplifyCfg,
+    StripDebug,
+  ],
+  analyses: [
+    Aliases,
+    Calls,
+    DemandedElements,
+    DominanceFrontiers,
+    Dominators,
+    KnownBits,
+    Loops,
+    PostDominators,
+    Uniformity,
+  ],
+  provides: [contribute(UniformityRules, builtinUniformity)],
 });

@@ -1,11 +1,22 @@
 /** Blocks that only pass control on. */
-import { type Block, type Instruction, type PhiInst, type Value } from 'passmill';
+import type { Block, DominatorTree, Instruction, PhiInst, Value } from 'passmill';
 import { skipDebug } from './terminators.ts';
 
 /** Where the block goes, if it ends in an unconditional branch. */
 export function onlySuccessor(block: Block): Block | undefined {
   const last = block.last!;
   return last.is('br') && last.operands.length === 1 ? (last.operands[0] as Block) : undefined;
+}
+
+/** The targets of the edges that close a cycle. */
+export function cycleHeaders({ graph, tree }: DominatorTree): Set<Block> {
+  const headers = new Set<Block>();
+  const seen = graph.blocks.map(() => false);
+  for (const node of tree.reversePostOrder) {
+    seen[node] = true;
+    for (const next of graph.successors[node]) if (seen[next]) headers.add(graph.blocks[next]);
+  }
+  return headers;
 }
 
 /** What a phi gets by way of `block` when control comes from `from`. */

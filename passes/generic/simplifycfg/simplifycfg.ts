@@ -24,7 +24,7 @@ import {
   pass,
   removeUnreachableBlocks,
 } from 'passmill';
-import { bypassEmptyBlock, onlySuccessor } from './forward.ts';
+import { bypassEmptyBlock, cycleHeaders, onlySuccessor } from './forward.ts';
 import { convertToSelects, mergeConditions } from './speculate.ts';
 import { foldTerminator } from './terminators.ts';
 
@@ -51,17 +51,6 @@ function isShort(block: Block): boolean {
 function continuation(block: Block): Block | undefined {
   const next = onlySuccessor(block);
   return next && next !== block && next.useCount === 1 && !next.isAddressTaken ? next : undefined;
-}
-
-/** The targets of the edges that close a cycle. */
-function cycleHeaders({ graph, tree }: DominatorTree): Set<Block> {
-  const headers = new Set<Block>();
-  const seen = graph.blocks.map(() => false);
-  for (const node of tree.reversePostOrder) {
-    seen[node] = true;
-    for (const next of graph.successors[node]) if (seen[next]) headers.add(graph.blocks[next]);
-  }
-  return headers;
 }
 
 @pass({
