@@ -80,7 +80,14 @@ export * from './utils/pointers.ts';
 export * from './utils/speculation.ts';
 
 // Text
+export * from './text/format.ts';
 export * from './text/print.ts';
+export { readText, type TextOptions } from './text/read/module.ts';
+export { ReadOptions } from './ir/read-options.ts';
+
+// The verifier
+export { verifyFunction } from './verify/function.ts';
+export { verifyModule } from './verify/module.ts';
 
 // Analyses
 export * from './analysis/address-spaces.ts';

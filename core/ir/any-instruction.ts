@@ -71,6 +71,17 @@ export class AnyInstruction extends Instruction {
     return copy as this;
   }
 
+  /** For readers: fills in an instruction that was made at a use ahead of its definition. */
+  become(definition: AnyInstruction): this {
+    this.info = definition.info;
+    this.operands = definition.operands;
+    this.flagBits = definition.flagBits;
+    this.alignment = definition.alignment;
+    this.auxType = definition.auxType;
+    this.detail = definition.detail;
+    return this;
+  }
+
   get successors(): Block[] {
     const { operands } = this;
     if (this.info.form === Form.br)

@@ -49,6 +49,10 @@ export class DataLayout {
     for (const entry of `${DEFAULTS}-${text}`.split('-')) if (entry) this.parseEntry(entry);
   }
 
+  static knowsTriple(triple: string): boolean {
+    return GPU_LAYOUTS.some(([pattern]) => pattern.test(triple));
+  }
+
   static forTriple(triple: string): DataLayout {
     return new DataLayout(GPU_LAYOUTS.find(([pattern]) => pattern.test(triple))?.[1]);
   }

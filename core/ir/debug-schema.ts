@@ -5,6 +5,8 @@
  * decides how nodes are numbered. A field is metadata unless it is marked: `$` a string, `#` a number (or metadata,
  * where LLVM allows both), `?` a boolean, `=` an enumerator or flags. With `!` it is written even when zero or null.
  */
+import { internalize } from './strings.ts';
+
 const ROWS = {
   DILocation: '#line! #column scope! inlinedAt ?isImplicitCode #atomGroup #atomRank | scope inlinedAt',
   DIAssignID: '|',
@@ -65,6 +67,8 @@ export interface DebugSchema {
   readonly indexOf: ReadonlyMap<string, number>;
   /** Positions in `fields`: LLVM's operands in its order, then any other field that may hold a node. */
   readonly operandOrder: readonly number[];
+  /** One undefined for each field, to copy. */
+  readonly blank: readonly undefined[];
   /** `DIExpression` and `DIArgList`. */
   readonly isList: boolean;
 }
@@ -74,7 +78,7 @@ const MARKS: Readonly<Record<string, DebugFieldType>> = { $: 'string', '#': 'num
 function parseRow(kind: DebugKind): DebugSchema {
   const [printed, operands] = ROWS[kind].split('|').map((part) => part.split(' ').filter(Boolean));
   const fields = printed.map((field) => ({
-    name: field.replace(/\W/g, ''),
+    name: internalize(field.replace(/\W/g, '')),
     type: MARKS[field[0]] ?? 'metadata',
     always: field.endsWith('!'),
   }));
@@ -83,7 +87,14 @@ function parseRow(kind: DebugKind): DebugSchema {
     .filter(({ name, type }) => type === 'metadata' && !operands.includes(name))
     .map(({ name }) => name);
   const operandOrder = [...operands, ...others].map((name) => indexOf.get(name)!);
-  return { kind, fields, indexOf, operandOrder, isList: kind === 'DIExpression' || kind === 'DIArgList' };
+  return {
+    kind,
+    fields,
+    indexOf,
+    operandOrder,
+    blank: fields.map(() => undefined),
+    isList: kind === 'DIExpression' || kind === 'DIArgList',
+  };
 }
 
 const parsed = new Map<string, DebugSchema>();

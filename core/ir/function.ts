@@ -240,8 +240,14 @@ export class Func extends GlobalValue implements Iterable<Instruction> {
     this.module.unindexed.add(this);
   }
 
-  /** @internal Frees a body that was never edited; it is read again if it is needed. */
-  unload(): void {
+  /** @internal Runs `action`. A body that it had to load, and did not edit, is freed; it is read again if needed. */
+  borrow(action: () => void): void {
+    const wasPending = this.isPending;
+    action();
+    if (wasPending && !this.isPending && this.edits === 0) this.unload();
+  }
+
+  private unload(): void {
     const wasLogged = this.useState === Uses.logged;
     for (let block = this.body.first; block; block = block.next) {
       (block as Writable<Block>).parent = UNLOADED;

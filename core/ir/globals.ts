@@ -37,7 +37,7 @@ export function defineEditable<T extends GlobalValue>(prototype: T, defaults: Pa
       },
       set(this: GlobalValue, value: unknown): void {
         if (value === (this.properties[name] ?? initial)) return;
-        this.parent?.noteEdit();
+        this.noteRevision();
         this.properties[name] = value;
       },
     });
@@ -70,6 +70,10 @@ export abstract class GlobalValue extends Constant {
   next: this | undefined = undefined;
   /** @internal */
   properties: Record<string, unknown> = {};
+  /** @internal Goes up with every change to the global, apart from a function's body. */
+  revision = 0;
+  /** @internal */
+  wasRenamed = false;
 
   protected constructor(
     /** @internal */
@@ -93,7 +97,15 @@ export abstract class GlobalValue extends Constant {
 
   /** A name that is taken gets `.1`, `.2` and so on appended, as in LLVM. */
   override set name(name: string) {
-    if (name !== this.label) this.module.rename(this, name);
+    if (name === this.label) return;
+    this.module.rename(this, name);
+    this.wasRenamed = true;
+  }
+
+  /** @internal */
+  noteRevision(): void {
+    this.revision++;
+    this.parent?.noteEdit();
   }
 
   /** Moves the name of `other` to this global. */
@@ -129,13 +141,13 @@ export abstract class GlobalValue extends Constant {
 
   /** Copies linkage, visibility, section, attributes, attachments and the like from a global of the same kind. */
   copyPropertiesFrom(other: this): void {
-    this.parent?.noteEdit();
+    this.noteRevision();
     this.properties = { ...other.properties };
   }
 
   /** Changes the pointer type and the value type in place. The caller mends the users. */
   mutateType(type: PointerType, valueType: Type): void {
-    this.parent?.noteEdit();
+    this.noteRevision();
     Object.assign(this, { type, valueType });
   }
 
@@ -156,7 +168,7 @@ export abstract class GlobalValue extends Constant {
   protected setOperand(index: number, operand: Constant | undefined): void {
     const old = this.operands[index] as Constant | undefined;
     if (old === operand) return;
-    this.parent?.noteEdit();
+    this.noteRevision();
     if (old) dropUse(old);
     if (operand) addUse((this.operands[index] = operand), this, index);
     // A hole, which array methods pass over.

@@ -40,3 +40,6 @@ export function quote(text: string): string {
 export function quoteName(name: string): string {
   return /^[-a-zA-Z._][-a-zA-Z._0-9]*$/.test(name) ? name : quote(name);
 }
+
+/** The same text as a property key, which V8 compares with other keys and with literals by identity. */
+export const internalize = (text: string): string => Object.keys({ [text]: true })[0];

@@ -1,0 +1,181 @@
+/** Skips function bodies while the top level is read, and reads each when it is first needed. */
+import type { AnyInstruction } from '../../ir/any-instruction.ts';
+import type { Func } from '../../ir/function.ts';
+import type { GlobalValue } from '../../ir/globals.ts';
+import type { BodyLoader } from '../../ir/module.ts';
+import { Form, type Opcode, OPCODES, TAIL_KINDS } from '../../ir/opcodes.ts';
+import { VOID } from '../../ir/types.ts';
+import { byteTable, Char } from '../characters.ts';
+import { readCall } from './calls.ts';
+import { readInstruction, readRecord } from './instructions.ts';
+import { IS_NAME_BYTE, Token } from './lexer.ts';
+import { type LocalName, Locals, UNNAMED } from './locals.ts';
+import { readAttachment, readNode } from './metadata.ts';
+import type { Parser } from './parser.ts';
+import type { Word } from './words.ts';
+
+interface Body {
+  /** The offset of the opening brace. */
+  readonly start: number;
+  readonly argNames: readonly LocalName[];
+}
+
+const STOPS_SKIPPING = byteTable(/[{}";/@*]/);
+const STOPS_SKIPPING_OR_PTR = byteTable(/[{}";/@*p]/);
+const PRECEDES_NAME = byteTable(/[-a-zA-Z$._0-9%@!]/);
+
+export class Bodies implements BodyLoader {
+  private readonly bodies = new Map<Func, Body>();
+  /** The names after `@` in any body. */
+  private readonly mentioned: Word[] = [];
+  private readonly mentionsOfGlobal = new Map<GlobalValue | undefined, readonly Func[]>();
+  /** Numbered globals and block addresses are too rare to keep track of: with them, every body is read at once. */
+  mustLoadAll = false;
+
+  constructor(private readonly p: Parser) {}
+
+  /** Finds the closing brace, and on the way notes the globals and the kinds of pointer that the body mentions. */
+  skip(fn: Func, argNames: readonly LocalName[]): void {
+    const { p } = this;
+    if (p.token !== Char.openBrace) p.expected("'{'");
+    this.bodies.set(fn, { start: p.start, argNames });
+    fn.isPending = true;
+    const { bytes } = p;
+    const { length } = bytes;
+    const stops = p.sawOpaquePointer || p.pointers === 'convert' ? STOPS_SKIPPING : STOPS_SKIPPING_OR_PTR;
+    let at = p.position;
+    for (let depth = 1; depth > 0;) {
+      while (at < length && stops[bytes[at]] === 0) at++;
+      if (at >= length) return this.failInBody(fn);
+      const byte = bytes[at];
+      if (byte === Char.at) at = this.noteMention(fn, at);
+      else if (byte === Char.quote) at = p.endOfString(at);
+      else if (byte === Char.semicolon || byte === Char.slash) at = p.skipSpace(at);
+      else {
+        if (byte === Char.openBrace) depth++;
+        else if (byte === Char.closeBrace) depth--;
+        else if (byte === Char.star) p.noteTypedPointer();
+        else if (this.isPtrKeyword(at)) p.noteOpaquePointer();
+        at++;
+      }
+    }
+    p.seek(at);
+  }
+
+  private isPtrKeyword(at: number): boolean {
+    const { bytes } = this.p;
+    return (
+      bytes[at + 1] === Char.t &&
+      bytes[at + 2] === Char.r &&
+      !IS_NAME_BYTE[bytes[at + 3]] &&
+      bytes[at + 3] !== Char.colon &&
+      !PRECEDES_NAME[bytes[at - 1]]
+    );
+  }
+
+  private failInBody(fn: Func): never {
+    return this.p.fail(`the body of @${fn.name} is never closed: the file ends first`, this.bodies.get(fn)!.start);
+  }
+
+  private noteMention(fn: Func, at: number): number {
+    const { p } = this;
+    let before = at - 1;
+    while (p.bytes[before] <= Char.space) before--;
+    p.start = at;
+    p.lexName(at + 1, Token.global, Token.globalId);
+    // Only in a blockaddress does a global follow a parenthesis without a type.
+    if (p.token === Token.globalId || p.bytes[before] === Char.openParen) this.mustLoadAll = true;
+    else if (p.word.mentionedIn === undefined) this.mentioned.push(Object.assign(p.word, { mentionedIn: [fn] }));
+    else if (p.word.mentionedIn[p.word.mentionedIn.length - 1] !== fn) p.word.mentionedIn.push(fn);
+    return p.position;
+  }
+
+  get functions(): Iterable<Func> {
+    return this.bodies.keys();
+  }
+
+  /** Call once the top level is read. Reads the bodies that name an undeclared global, to declare it or to fail. */
+  settle(): void {
+    for (const { global, mentionedIn } of this.mentioned) if (global) this.mentionsOfGlobal.set(global, mentionedIn!);
+    for (const { global, mentionedIn } of this.mentioned) if (!global) for (const fn of mentionedIn!) fn.load();
+    if (this.mustLoadAll) this.p.module.loadAll();
+  }
+
+  mentioning(global: GlobalValue): Iterable<Func> {
+    return this.mentionsOfGlobal.get(global) ?? [];
+  }
+
+  load(fn: Func): void {
+    const { p } = this;
+    const { start, argNames } = this.bodies.get(fn)!;
+    const locals = new Locals(p, fn);
+    fn.beginRead();
+    argNames.forEach((name, index) => locals.defineArgument(name, fn.args[index], fn.sourceOffset));
+    p.seek(start + 1);
+    if (p.token === Char.closeBrace) p.fail('a function body needs at least one block');
+    while (!p.at(Char.closeBrace)) {
+      if (p.keyword === 'uselistorder') skipUseListOrder(p);
+      else readBlock(p, locals);
+    }
+    locals.checkAllDefined();
+  }
+}
+
+/** The order of uses is not part of the module, and LLVM's own tools drop it too. */
+export function skipUseListOrder(p: Parser): void {
+  let afterComma = false;
+  for (; !(afterComma && p.token === Char.openBrace); p.next()) {
+    if (p.token === Token.end) p.expected("'{'");
+    afterComma = p.token === Char.comma;
+  }
+  p.next();
+  p.readList(Char.closeBrace, () => p.readCount());
+}
+
+function readBlock(p: Parser, locals: Locals): void {
+  const label = p.token === Token.label ? p.word : p.token === Token.labelId ? p.number : UNNAMED;
+  const block = locals.defineBlock(label, p.start);
+  if (label !== UNNAMED) p.next();
+  for (;;) {
+    const { start, token } = p;
+    const name = token === Token.localId ? p.number : token === Token.local ? p.word : UNNAMED;
+    if (name !== UNNAMED) {
+      p.next();
+      p.expect(Char.equals);
+    }
+    let instruction = readOpcodeAndOperands(p, locals);
+    if (instruction.type !== VOID) instruction = locals.defineInstruction(name, instruction, start);
+    else if (name !== UNNAMED) p.fail('an instruction that yields no value cannot have a name', start);
+    instruction.sourceOffset = start;
+    while (p.accept(Char.comma)) {
+      if (p.token === Token.metadataName && p.word.text === 'dbg') {
+        p.next();
+        instruction.location = readNode(p);
+      } else instruction.attached = readAttachment(p, instruction.attached);
+    }
+    block.appendRead(instruction);
+    if (instruction.info.terminator) return;
+  }
+}
+
+function readOpcodeAndOperands(p: Parser, locals: Locals): AnyInstruction {
+  const { token, word } = p;
+  if (token === Token.keyword && word.opcode !== undefined) {
+    p.next();
+    return readInstruction(p, locals, word.opcode);
+  }
+  if (token === Token.keyword && (word.flag & TAIL_KINDS) !== 0) {
+    p.next();
+    p.expectKeyword('call');
+    return readCall(p, locals, OPCODES.call, word.flag);
+  }
+  const record = token === Token.record && Object.hasOwn(OPCODES, word.text) ? OPCODES[word.text as Opcode] : undefined;
+  if (record?.form !== Form.record) {
+    if (token === Token.label || token === Token.labelId || token === Char.closeBrace)
+      p.fail('the block that ends here has no terminator');
+    p.expected('an instruction');
+  }
+  p.module.dialect.require(record.since);
+  p.next();
+  return readRecord(p, locals, record);
+}

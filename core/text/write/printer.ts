@@ -1,0 +1,214 @@
+/** Prints types, operands and references to metadata and attribute groups, numbering those as LLVM does. */
+import type { AttributeSet } from '../../ir/attributes.ts';
+import { Constant } from '../../ir/constants.ts';
+import type { DebugSchema } from '../../ir/debug-schema.ts';
+import { GlobalValue } from '../../ir/globals.ts';
+import { LocalValue } from '../../ir/local-value.ts';
+import { MetadataUniquer, type NodeEntry } from '../../ir/metadata-uniquer.ts';
+import { type Attachment, type DebugField, MDNode, type MetadataValue, ValueMetadata } from '../../ir/metadata.ts';
+import { hexEscape, quote, textToBytes } from '../../ir/strings.ts';
+import type { Type } from '../../ir/types.ts';
+import type { Value } from '../../ir/value.ts';
+import { Char } from '../characters.ts';
+import { ConstantSpeller } from './constants.ts';
+import { Depends, Output, Snippet } from './output.ts';
+
+export const COMMA = new Snippet(', ');
+const NULL = new Snippet('null');
+
+export function metadataNameText(name: string): string {
+  if (/^[-a-zA-Z$._][-a-zA-Z$._0-9]*$/.test(name)) return name;
+  const isBare = (char: string, index: number): boolean => (index ? /[-a-zA-Z$._0-9]/ : /[-a-zA-Z$._]/).test(char);
+  return Array.from(textToBytes(name), (byte, index) =>
+    isBare(String.fromCharCode(byte), index) ? String.fromCharCode(byte) : hexEscape(byte),
+  ).join('');
+}
+
+const structBit = (text: string): number => (text.includes('%') ? Depends.onNamedStruct : 0);
+
+export class Printer {
+  out = new Output();
+  readonly constants = new ConstantSpeller();
+  readonly uniquer = new MetadataUniquer();
+  /** The nodes that have numbers, in that order. */
+  readonly nodes: NodeEntry[] = [];
+  /** The attribute groups that have numbers, by their text and in that order. */
+  readonly groups = new Map<string, { number: number; set: AttributeSet }>();
+  /** A lane of a shuffle that picks nothing is `poison` from LLVM 17 on. */
+  usesPoisonMasks = false;
+  private readonly labels = new Map<DebugSchema | string, Snippet[]>();
+
+  /** The `Depends` bits of the styles that are in force. */
+  get style(): number {
+    return (this.constants.usesSplats ? Depends.onSplatStyle : 0) | (this.usesPoisonMasks ? Depends.onMaskStyle : 0);
+  }
+
+  followVersion(version: number): void {
+    this.constants.usesSplats = version >= 20;
+    this.usesPoisonMasks = version >= 17;
+  }
+
+  /** The type and a space. */
+  typeAndSpace(type: Type): void {
+    this.out.snippet(
+      (type.printed as Snippet | undefined) ?? (type.printed = new Snippet(`${type} `, structBit(String(type)))),
+    );
+  }
+
+  type(type: Type): void {
+    this.typeAndSpace(type);
+    this.out.unwrite();
+  }
+
+  /** The attributes and a space, or nothing. */
+  attributes(set: AttributeSet): void {
+    if (set.items.length === 0) return;
+    this.out.snippet(
+      (set.printed as Snippet | undefined) ?? (set.printed = new Snippet(`${set} `, structBit(String(set)))),
+    );
+  }
+
+  groupNumber(set: AttributeSet): number {
+    const text = set.toString();
+    let group = this.groups.get(text);
+    if (!group) this.groups.set(text, (group = { number: this.groups.size, set }));
+    return group.number;
+  }
+
+  /** ` #0`, or nothing. */
+  group(set: AttributeSet): void {
+    if (set.items.length === 0) return;
+    this.out.byte(Char.space);
+    this.out.byte(Char.hash);
+    this.out.count(this.groupNumber(set));
+  }
+
+  local({ label, slot }: LocalValue): void {
+    const { out } = this;
+    out.byte(Char.percent);
+    if (label !== '') out.name(label);
+    else if (slot >= 0) out.count(slot);
+    else out.text('<detached>');
+  }
+
+  value(value: Value): void {
+    if (value instanceof LocalValue) this.local(value);
+    else if (value instanceof Constant) this.constant(value);
+    else this.metadata((value as MetadataValue).metadata);
+  }
+
+  typed(value: Value): void {
+    this.typeAndSpace(value.type);
+    this.value(value);
+  }
+
+  constant(constant: Constant): void {
+    const { constants, out } = this;
+    const cached = constant.printed as Snippet | undefined;
+    const stamp = constant instanceof GlobalValue ? constant.label : constants.usesSplats;
+    if (cached !== undefined && cached.stamp === stamp) return out.snippet(cached);
+    constants.depends = 0;
+    const text = constants.spell(constant);
+    const depends = constants.depends | structBit(text);
+    // What is built on a global changes with that global's name, and large data is printed only once.
+    if ((constant instanceof GlobalValue ? stamp !== '' : !constant.refersToGlobal) && text.length < 1024) {
+      return out.snippet((constant.printed = new Snippet(text, depends, stamp)));
+    }
+    out.depends |= depends;
+    out.text(text);
+  }
+
+  /** Numbers the node and, in preorder, the nodes that it leads to. */
+  numberNode(root: MDNode): number {
+    const first = this.uniquer.canonical(root);
+    if (first.slot >= 0) return first.slot;
+    const pending = [root];
+    for (let node = pending.pop(); node; node = pending.pop()) {
+      const { schema } = node;
+      if (schema?.isList) continue;
+      const entry = this.uniquer.canonical(node);
+      if (entry.slot >= 0) continue;
+      entry.slot = this.nodes.push(entry) - 1;
+      const { values } = entry.node;
+      for (let index = (schema ? schema.operandOrder : values).length - 1; index >= 0; index--) {
+        const operand = values[schema ? schema.operandOrder[index] : index];
+        if (operand instanceof MDNode) pending.push(operand);
+      }
+    }
+    return first.slot;
+  }
+
+  metadata(metadata: DebugField): void {
+    const { out } = this;
+    if (metadata instanceof MDNode) {
+      if (metadata.schema?.isList) return this.nodeBody(metadata);
+      out.byte(Char.bang);
+      out.count(this.numberNode(metadata));
+    } else if (typeof metadata === 'string') {
+      out.byte(Char.bang);
+      out.text(quote(metadata));
+    } else if (metadata instanceof ValueMetadata && !(metadata.value instanceof Constant && metadata.value.erased))
+      this.typed(metadata.value);
+    else out.snippet(NULL);
+  }
+
+  /** Each as `!kind !0`, behind the separator. */
+  attachments(attachments: readonly Attachment[], separator: string): void {
+    for (const { kind, node } of attachments) {
+      let label = this.labels.get(kind);
+      if (!label) this.labels.set(kind, (label = [new Snippet(`!${metadataNameText(kind)} `)]));
+      this.out.text(separator);
+      this.out.snippet(label[0]);
+      this.metadata(node);
+    }
+  }
+
+  /** What stands behind `!0 = `. */
+  nodeBody({ schema, values, distinct }: MDNode): void {
+    const { out } = this;
+    if (distinct) out.text('distinct ');
+    if (schema && !schema.isList) return this.fields(schema, values);
+    out.text(schema ? `!${schema.kind}(` : '!{');
+    for (let index = 0; index < values.length; index++) {
+      if (index) out.snippet(COMMA);
+      if (schema?.kind === 'DIExpression') out.text(String(values[index]));
+      else this.metadata(values[index]);
+    }
+    out.byte(schema ? Char.closeParen : Char.closeBrace);
+  }
+
+  private fields(schema: DebugSchema, values: readonly DebugField[]): void {
+    const { out } = this;
+    const { fields } = schema;
+    let labels = this.labels.get(schema);
+    if (!labels)
+      this.labels.set(
+        schema,
+        (labels = [...fields.map(({ name }) => `${name}: `), `!${schema.kind}(`].map((text) => new Snippet(text))),
+      );
+    out.snippet(labels[fields.length]);
+    let isFirst = true;
+    for (let index = 0; index < fields.length; index++) {
+      const value = values[index];
+      if (value === undefined || (!value && !fields[index].always)) continue;
+      if (!isFirst) out.snippet(COMMA);
+      isFirst = false;
+      out.snippet(labels[index]);
+      if (typeof value === 'number' && value >= 0 && value < 2 ** 31) out.count(value);
+      else if (typeof value === 'string' && fields[index].type !== 'metadata')
+        out.text(fields[index].type === 'enum' ? value : quote(value));
+      else if (typeof value !== 'object' && typeof value !== 'string') out.text(String(value));
+      else if (schema.kind === 'GenericDINode' && value instanceof MDNode) this.inlineMembers(value);
+      else this.metadata(value);
+    }
+    out.byte(Char.closeParen);
+  }
+
+  private inlineMembers({ values }: MDNode): void {
+    values.forEach((value, index) => {
+      this.out.text(index ? ', ' : '{');
+      this.metadata(value);
+    });
+    this.out.text(values.length ? '}' : '{}');
+  }
+}

@@ -1,0 +1,117 @@
+/** Checks a function's body: its blocks, its phis, its instructions, and that definitions dominate their uses. */
+import { DominatorTree, type FlowGraph } from '../analysis/dominator-tree.ts';
+import { Block } from '../ir/block.ts';
+import { Constant } from '../ir/constants.ts';
+import type { Func } from '../ir/function.ts';
+import { Instruction } from '../ir/instruction.ts';
+import { Argument, LocalValue } from '../ir/local-value.ts';
+import { type MetadataValue, ValueMetadata } from '../ir/metadata.ts';
+import { Form } from '../ir/opcodes.ts';
+import type { Value } from '../ir/value.ts';
+import { valueNamer } from '../text/print.ts';
+import { constantProblem, invalid } from './globals.ts';
+import { instructionProblem } from './instructions.ts';
+
+/** Throws a `UserError` at the first fault. */
+export function verifyFunction(fn: Func): void {
+  const { blocks } = fn;
+  for (const block of blocks) checkStructure(block, fn);
+  const dominators = blocks.length > 1 || blocks[0]?.successors.length ? new DominatorTree(fn) : undefined;
+  if (dominators?.graph.predecessors[0].length)
+    throw invalid(blocks[dominators.graph.predecessors[0][0]].last, 'nothing may branch to the entry block');
+  for (const block of blocks) {
+    if (block.first!.info.form === Form.phi) checkPhis(block, dominators?.graph);
+    for (let instruction = block.first; instruction; instruction = instruction.next) {
+      const problem = instructionProblem(instruction, fn) ?? operandProblem(instruction, block, fn, dominators);
+      if (problem !== undefined) throw invalid(instruction, problem);
+    }
+  }
+}
+
+function checkStructure(block: Block, fn: Func): void {
+  const { last } = block;
+  if (!last?.info.terminator) throw invalid(last ?? block, `the block ${valueNamer(fn)(block)} has no terminator`);
+  let pastPhis = false;
+  let order = 0;
+  for (let instruction = block.first!; instruction !== last; instruction = instruction.next!) {
+    const { form, terminator } = instruction.info;
+    if (terminator) throw invalid(instruction, 'a terminator must be the last instruction of its block');
+    if (form !== Form.phi) pastPhis = true;
+    else if (pastPhis) throw invalid(instruction, 'phis must stand at the start of their block');
+    instruction.order = ++order;
+  }
+  last.order = ++order;
+  block.isOrdered = true;
+  const problem = instructionProblem(last, fn);
+  if (problem !== undefined) throw invalid(last, problem);
+  for (const target of last.successors)
+    if (target.parent !== fn) throw invalid(last, 'this branches to a block that is not in the function');
+}
+
+function checkPhis(block: Block, graph: FlowGraph | undefined): void {
+  const predecessors = graph?.predecessors[block.position] ?? [];
+  for (let phi = block.first; phi?.is('phi'); phi = phi.next) {
+    const { incomingBlocks, operands } = phi;
+    if (incomingBlocks.length !== predecessors.length)
+      throw invalid(
+        phi,
+        `this phi has ${incomingBlocks.length} incoming values, but its block has ${predecessors.length} incoming edges`,
+      );
+    // Predecessors are listed in the order of the blocks.
+    const order = incomingBlocks.map((_, index) => index);
+    if (order.length > 2) order.sort((a, b) => incomingBlocks[a].position - incomingBlocks[b].position);
+    else if (order.length === 2 && incomingBlocks[0].position > incomingBlocks[1].position) order.reverse();
+    for (let rank = 0; rank < order.length; rank++) {
+      const from = incomingBlocks[order[rank]];
+      const edge = graph!.blocks[predecessors[rank]];
+      if (from !== edge)
+        throw invalid(
+          phi,
+          `the blocks of this phi are not those that branch here, which are ${predecessors
+            .map((index) => graph!.blocks[index])
+            .map(valueNamer(block.parent!))
+            .join(', ')}`,
+        );
+      if (
+        rank > 0 &&
+        predecessors[rank - 1] === predecessors[rank] &&
+        operands[order[rank - 1]] !== operands[order[rank]]
+      ) {
+        throw invalid(phi, `this phi has two different values for ${valueNamer(block.parent!)(from)}`);
+      }
+    }
+  }
+}
+
+function operandProblem(
+  user: Instruction,
+  block: Block,
+  fn: Func,
+  dominators: DominatorTree | undefined,
+): string | undefined {
+  const { operands } = user;
+  const isPhi = user.info.form === Form.phi;
+  for (let index = 0; index < operands.length; index++) {
+    const operand = operands[index];
+    if (operand instanceof Instruction) {
+      const { parent } = operand;
+      if (parent === block && !isPhi && operand.order < user.order) continue;
+      if (parent?.parent !== fn)
+        return `this uses an instruction that ${operand.erased ? 'was erased' : 'is not in the function'}`;
+      if (!dominators?.isAvailableFor(operand, { user, index }))
+        return `${valueNamer(fn)(operand)} does not dominate this use of it`;
+    } else if (operand instanceof Constant) {
+      const problem = operand.useLog === null ? undefined : constantProblem(operand, fn.parent);
+      if (problem !== undefined) return problem;
+    } else if (!belongsTo(operand, fn)) return 'this uses a value of another function';
+    else if (operand instanceof Block && !user.info.terminator && user.info.form !== Form.call)
+      return 'only a terminator can use a block';
+  }
+  return undefined;
+}
+
+function belongsTo(operand: Value, fn: Func): boolean {
+  if (operand instanceof Argument || operand instanceof Block) return operand.parent === fn;
+  const { metadata } = operand as MetadataValue;
+  return !(metadata instanceof ValueMetadata && metadata.value instanceof LocalValue) || metadata.value.func === fn;
+}

@@ -1,0 +1,75 @@
+/** Checks what lies outside function bodies. */
+import type { Constant } from '../ir/constants.ts';
+import { Func } from '../ir/function.ts';
+import { GlobalAlias, GlobalValue, type GlobalVariable } from '../ir/globals.ts';
+import type { Module } from '../ir/module.ts';
+import type { UserError } from '../ir/source.ts';
+import { isSized, METADATA } from '../ir/types.ts';
+import type { Value } from '../ir/value.ts';
+import { errorAt } from '../pipeline/diagnostics.ts';
+
+/** A `UserError` that also knows the value at fault. */
+export type InvalidIR = UserError & { readonly value: Value | undefined };
+
+export const invalid = (value: Value | undefined, problem: string): InvalidIR =>
+  Object.assign(errorAt(value, problem), { value });
+
+export function constantProblem(constant: Constant, module: Module | undefined): string | undefined {
+  if (constant instanceof GlobalValue)
+    return constant.parent === module ? undefined : `this uses @${constant.name}, which is not in the module`;
+  for (const operand of constant.operands) {
+    const problem = operand.refersToGlobal ? constantProblem(operand, module) : undefined;
+    if (problem !== undefined) return problem;
+  }
+  return undefined;
+}
+
+function variableProblem({ initializer, valueType, linkage, isConstant }: GlobalVariable): string | undefined {
+  if (initializer && initializer.type !== valueType)
+    return `the initializer has the type ${initializer.type}, but the variable holds ${valueType}`;
+  if (linkage === 'appending' && valueType.kind !== 'array') return 'only an array can have appending linkage';
+  if (linkage === 'common' && (isConstant || !initializer?.isZero))
+    return 'a common variable must be zero and not constant';
+  return undefined;
+}
+
+function functionProblem(fn: Func): string | undefined {
+  const { params, result } = fn.functionType;
+  if (fn.isIntrinsic && !fn.isDeclaration) return 'an intrinsic cannot have a body';
+  if (fn.linkage === 'common' || fn.linkage === 'appending') return `a function cannot have ${fn.linkage} linkage`;
+  if (!fn.isIntrinsic && params.includes(METADATA)) return 'only an intrinsic can take metadata';
+  if (fn.attributes.params.slice(params.length).some((set) => !set.isEmpty))
+    return 'the function has attributes for a parameter that it lacks';
+  if ((fn.callingConv === 'spir_kernel' || fn.callingConv === 'amdgpu_kernel') && result.kind !== 'void')
+    return `a function with the ${fn.callingConv} convention must return void`;
+  const byValue = fn.attributes.params.find(
+    (set) => set.get('byval')?.value && !isSized(set.get('byval')!.value as typeof result),
+  );
+  return byValue && 'a byval parameter needs a type that has a size';
+}
+
+function globalProblem(global: GlobalValue): string | undefined {
+  const { linkage, isDeclaration, type, valueType } = global;
+  if (isDeclaration && linkage !== 'external' && linkage !== 'extern_weak')
+    return `a declaration cannot have ${linkage} linkage`;
+  if (!isDeclaration && linkage === 'extern_weak') return 'a definition cannot have extern_weak linkage';
+  if (global.hasLocalLinkage && global.visibility)
+    return `a global with ${linkage} linkage cannot be ${global.visibility}`;
+  if (isDeclaration && global.comdat) return 'a declaration cannot be in a comdat';
+  if (type.pointee && type.pointee !== valueType) return `the global holds ${valueType}, but its type is ${type}`;
+  const foreign = global.operands.map((operand) => constantProblem(operand, global.parent)).find(Boolean);
+  if (foreign) return foreign;
+  if (global instanceof GlobalAlias)
+    return global.keyword === 'alias' && global.target.type !== type
+      ? `the alias has the type ${type}, but its target ${global.target.type}`
+      : undefined;
+  return global instanceof Func ? functionProblem(global) : variableProblem(global as GlobalVariable);
+}
+
+/** Throws a `UserError` at the first fault. */
+export function verifyGlobals(module: Module): void {
+  for (const global of module.globals) {
+    const problem = globalProblem(global);
+    if (problem !== undefined) throw invalid(global, problem);
+  }
+}

@@ -1,0 +1,241 @@
+/** Checks that one instruction's operands, result and details fit each other. */
+import type { AnyInstruction } from '../ir/any-instruction.ts';
+import { isValidCast } from '../ir/casts.ts';
+import { Constant, ConstantInt } from '../ir/constants.ts';
+import { Func } from '../ir/function.ts';
+import type { Instruction } from '../ir/instruction.ts';
+import { MetadataValue } from '../ir/metadata.ts';
+import { type Atomic, type CastOpcode, FAST_MATH, FLOAT_PREDICATES, Form, INT_PREDICATES } from '../ir/opcodes.ts';
+import { compareType, gepType } from '../ir/result-types.ts';
+import { type FunctionType, I1, isSized, LABEL, METADATA, nestedMemberType, type Type, VOID } from '../ir/types.ts';
+
+/** What is wrong, or undefined. */
+type Problem = string | undefined;
+
+const INT_PREDICATE_SET = new Set<unknown>(INT_PREDICATES);
+const FLOAT_PREDICATE_SET = new Set<unknown>(FLOAT_PREDICATES);
+
+const mismatch = (what: string, found: Type, wanted: Type): Problem =>
+  found === wanted ? undefined : `${what} has the type ${found}, but ${wanted} is expected`;
+
+function holdsFloats(type: Type): boolean {
+  return type.kind === 'array' || type.kind === 'struct' ? type.parts.every(holdsFloats) : type.scalar.kind === 'float';
+}
+
+export function instructionProblem(instruction: Instruction, fn: Func): Problem {
+  const { info, operands, type } = instruction;
+  if (instruction.flagBits & FAST_MATH && info.form !== Form.compare && !holdsFloats(type))
+    return 'fast-math flags need a floating-point result';
+  switch (info.form) {
+    case Form.binary:
+      if (type.scalar.kind !== info.domain)
+        return `${info.name} works on ${info.domain === 'int' ? 'integers' : 'floats'}, not on ${type}`;
+      return (
+        mismatch('the first operand', operands[0].type, type) ?? mismatch('the second operand', operands[1].type, type)
+      );
+    case Form.call:
+      return callProblem(instruction as AnyInstruction);
+    case Form.cast:
+      return isValidCast(info.name as CastOpcode, operands[0].type, type)
+        ? undefined
+        : `cannot ${info.name} ${operands[0].type} to ${type}`;
+    case Form.compare:
+      return compareProblem(instruction);
+    case Form.plain:
+      return plainProblem(instruction);
+    case Form.phi:
+      for (const operand of operands)
+        if (operand.type !== type) return mismatch('an incoming value', operand.type, type);
+      return type.kind === 'token' || type === LABEL || type === METADATA
+        ? `there are no phis of type ${type}`
+        : undefined;
+    case Form.load:
+      return accessProblem(instruction, operands[0].type, type);
+    case Form.store:
+      return accessProblem(instruction, operands[1].type, operands[0].type);
+    case Form.gep:
+      return gepProblem(instruction);
+    case Form.br:
+      if (operands.length === 1) return mismatch('the target', operands[0].type, LABEL);
+      return (
+        mismatch('the condition', operands[0].type, I1) ??
+        mismatch('a target', operands[1].type, LABEL) ??
+        mismatch('a target', operands[2].type, LABEL)
+      );
+    case Form.ret:
+      return mismatch('the returned value', operands.length ? operands[0].type : VOID, fn.returnType);
+    case Form.shuffle:
+      return shuffleProblem(instruction);
+    default:
+      return rareProblem(instruction);
+  }
+}
+
+function compareProblem({ info, operands, type, detail }: Instruction): Problem {
+  const compared = operands[0].type;
+  const { kind } = compared.scalar;
+  if (kind !== info.domain && !(info.domain === 'int' && kind === 'pointer'))
+    return `${info.name} cannot compare values of type ${compared}`;
+  if (!(info.domain === 'int' ? INT_PREDICATE_SET : FLOAT_PREDICATE_SET).has(detail))
+    return `${info.name} has no predicate '${detail}'`;
+  return (
+    mismatch('the second operand', operands[1].type, compared) ?? mismatch('the result', type, compareType(compared))
+  );
+}
+
+function plainProblem({ info, operands, type }: Instruction): Problem {
+  const { name } = info;
+  if (name === 'unreachable' || name === 'resume') return undefined;
+  const first = operands[0].type;
+  if (name === 'select') {
+    if (first !== I1 && first !== compareType(type))
+      return `a select of ${type} cannot have a condition of type ${first}`;
+    return (
+      mismatch('the first choice', operands[1].type, type) ?? mismatch('the second choice', operands[2].type, type)
+    );
+  }
+  if (name === 'fneg' && first.scalar.kind !== 'float') return `fneg works on floats, not on ${first}`;
+  if (name === 'fneg' || name === 'freeze') return mismatch('the result', type, first);
+  if (first.kind !== 'vector') return `${name} works on vectors, not on ${first}`;
+  if (operands[operands.length - 1].type.kind !== 'int') return `the index of ${name} must be an integer`;
+  if (name === 'extractelement') return mismatch('the result', type, first.element);
+  return mismatch('the element', operands[1].type, first.element) ?? mismatch('the result', type, first);
+}
+
+function shuffleProblem({ operands, type, detail }: Instruction): Problem {
+  const source = operands[0].type;
+  const mask = detail as readonly number[];
+  if (
+    source.kind !== 'vector' ||
+    type.kind !== 'vector' ||
+    type.element !== source.element ||
+    type.length !== mask.length
+  )
+    return `this mask cannot shuffle ${source} into ${type}`;
+  for (const lane of mask)
+    if (!(lane >= -1 && lane < 2 * source.length)) return `the mask picks lane ${lane} of two ${source}`;
+  return mismatch('the second vector', operands[1].type, source);
+}
+
+function pointerProblem(pointer: Type, pointee: Type): Problem {
+  if (pointer.kind !== 'pointer') return `a pointer is expected, not ${pointer}`;
+  return pointer.pointee === undefined || pointer.pointee === pointee
+    ? undefined
+    : `a ${pointer} cannot be used as a pointer to ${pointee}`;
+}
+
+function accessProblem({ info, alignment, detail }: Instruction, pointer: Type, accessed: Type): Problem {
+  if (!isSized(accessed)) return `cannot ${info.name} a ${accessed}, which has no size`;
+  if ((alignment & (alignment - 1)) !== 0 || alignment < 0) return `the alignment ${alignment} is not a power of two`;
+  if (detail !== undefined) {
+    const { ordering } = detail as Atomic;
+    const barred =
+      info.form === Form.load
+        ? ['release', 'acq_rel']
+        : info.form === Form.store
+          ? ['acquire', 'acq_rel']
+          : ['unordered'];
+    if (barred.includes(ordering)) return `${info.name} cannot be ${ordering}`;
+    if (!['int', 'float', 'pointer'].includes(accessed.scalar.kind)) return `there is no atomic access to ${accessed}`;
+  }
+  return pointerProblem(pointer, accessed);
+}
+
+function gepProblem({ operands, type, auxType }: Instruction): Problem {
+  const sourceType = auxType!;
+  for (let index = 1; index < operands.length; index++) {
+    const indexType = operands[index].type;
+    if (indexType.scalar.kind !== 'int') return `an index must be an integer, not ${indexType}`;
+    if (indexType.kind === 'vector' && (type.kind !== 'vector' || type.length !== indexType.length))
+      return 'the vectors in a getelementptr must have one length';
+  }
+  if (operands.length > 1 && !isSized(sourceType)) return `cannot index over ${sourceType}, which has no size`;
+  const wanted = gepType(sourceType, operands);
+  return (
+    pointerProblem(operands[0].type.scalar, sourceType) ??
+    (wanted ? mismatch('the result', type, wanted) : `these indices do not fit ${sourceType}`)
+  );
+}
+
+function callProblem(call: AnyInstruction): Problem {
+  const { operands, callee, argCount } = call;
+  const signature = call.auxType as FunctionType;
+  const { params } = signature;
+  if (signature.variadic ? argCount < params.length : argCount !== params.length)
+    return `the call has ${argCount} arguments, but its type ${signature} has ${params.length}`;
+  for (let index = 0; index < params.length; index++) {
+    if (operands[index].type !== params[index])
+      return mismatch(`argument ${index + 1}`, operands[index].type, params[index]);
+  }
+  if (call.site.attributes.params.slice(argCount).some((set) => !set.isEmpty))
+    return 'the call has attributes for an argument that it lacks';
+  if (callee instanceof Func && callee.valueType !== signature && callee.isIntrinsic)
+    return `@${callee.name} is called as ${signature}, but declared as ${callee.valueType}`;
+  return pointerProblem(callee.type, signature) ?? mismatch('the result', call.type, signature.result);
+}
+
+function switchProblem({ operands }: Instruction): Problem {
+  const { type } = operands[0];
+  if (type.kind !== 'int') return `cannot switch on ${type}`;
+  const seen = new Set<unknown>();
+  for (let index = 0; index < operands.length; index += 2) {
+    const value = operands[index];
+    if (operands[index + 1].type !== LABEL) return 'a switch must go to blocks';
+    if (index === 0) continue;
+    if (!(value instanceof ConstantInt) || value.type !== type) return `a case must be a constant of type ${type}`;
+    if (seen.has(value)) return `the case ${value.signed} is listed twice`;
+    seen.add(value);
+  }
+  return undefined;
+}
+
+function atomicProblem(instruction: Instruction): Problem {
+  const { opcode, operands, type } = instruction;
+  const { ordering, failureOrdering, operation } = instruction.detail as Atomic;
+  if (opcode === 'fence')
+    return ordering === 'unordered' || ordering === 'monotonic' ? `a fence cannot be ${ordering}` : undefined;
+  const accessed = operands[1].type;
+  if (opcode === 'cmpxchg') {
+    if (accessed.kind !== 'int' && accessed.kind !== 'pointer')
+      return `cmpxchg works on integers and pointers, not on ${accessed}`;
+    if (!['monotonic', 'acquire', 'seq_cst'].includes(failureOrdering!))
+      return `a failed cmpxchg cannot be ${failureOrdering}`;
+  } else if (operation !== 'xchg' && accessed.scalar.kind !== (operation!.startsWith('f') ? 'float' : 'int'))
+    return `atomicrmw ${operation} does not work on ${accessed}`;
+  return (
+    accessProblem(instruction, operands[0].type, accessed) ??
+    mismatch('the new value', opcode === 'cmpxchg' ? operands[2].type : type, accessed)
+  );
+}
+
+function rareProblem(instruction: Instruction): Problem {
+  const { info, operands, type, auxType } = instruction;
+  switch (info.form) {
+    case Form.alloca:
+      if (!isSized(auxType!)) return `cannot allocate ${auxType}, which has no size`;
+      return operands[0].type.kind === 'int'
+        ? pointerProblem(type, auxType!)
+        : 'the count of an alloca must be an integer';
+    case Form.member: {
+      const member = nestedMemberType(operands[0].type, instruction.detail as number[]);
+      if (!member) return `${operands[0].type} has no member ${instruction.detail}`;
+      return operands.length === 1
+        ? mismatch('the result', type, member)
+        : (mismatch('the member', operands[1].type, member) ?? mismatch('the result', type, operands[0].type));
+    }
+    case Form.switch:
+      return switchProblem(instruction);
+    case Form.atomic:
+      return atomicProblem(instruction);
+    case Form.record:
+      if (!operands.every((operand) => operand instanceof MetadataValue)) return 'a debug record holds only metadata';
+      return instruction.location ? undefined : 'a debug record needs a location';
+    default:
+      if (info.name === 'landingpad' && !operands.every((clause) => clause instanceof Constant))
+        return 'the clauses of a landingpad must be constants';
+      if (info.name !== 'indirectbr') return undefined;
+      return operands[0].type.kind === 'pointer' && operands.slice(1).every((target) => target.type === LABEL)
+        ? undefined
+        : 'indirectbr takes a pointer and blocks';
+  }
+}
