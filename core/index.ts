@@ -114,3 +114,6 @@ export * from './transform/loops.ts';
 export * from './transform/promote.ts';
 export * from './transform/signature.ts';
 export * from './transform/ssa-updater.ts';
+export * from './analysis/origins/origins.ts';
+export * from './transform/insert-parameter.ts';
+export * from './transform/origin-mapping.ts';

@@ -226,6 +226,16 @@ export class Func extends GlobalValue implements Iterable<Instruction> {
     );
   }
 
+  /** @internal Moves the later arguments one place up. `insertParameter` also mends the calls. */
+  insertArgument(index: number, type: PointerType, functionType: FunctionType): Argument {
+    this.noteEdit();
+    const added = new Argument(functionType.params[index], this, index);
+    this.argList = this.args.toSpliced(index, 0, added);
+    this.argList.forEach((arg, position) => ((arg as Writable<Argument>).index = position));
+    this.mutateType(type, functionType);
+    return added;
+  }
+
   /** @internal */
   load(): void {
     if (!this.isPending) return;
