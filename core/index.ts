@@ -108,6 +108,7 @@ export * from './analysis/uniformity.ts';
 
 // Transformations
 export * from './transform/blocks.ts';
+export * from './transform/constant-expressions.ts';
 export * from './transform/debug-values.ts';
 export * from './transform/inline.ts';
 export * from './transform/loops.ts';

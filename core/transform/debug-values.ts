@@ -13,31 +13,37 @@ export interface DebugValue {
   readonly variable: MDNode;
   readonly expression?: MDNode;
   readonly location: MDNode | undefined;
+  /** The value is the variable's address, which makes this a `dbg.declare`. */
+  readonly isAddress?: boolean;
 }
 
-const INTRINSIC = 'llvm.dbg.value';
 const RECORDS_SINCE = 19;
 
 /** A module may not mix debug records with debug intrinsics. */
 const usesRecords = (module: Module): boolean =>
-  module.dialect.version >= RECORDS_SINCE && !module.getFunction(INTRINSIC) && !module.getFunction('llvm.dbg.declare');
+  module.dialect.version >= RECORDS_SINCE &&
+  !module.getFunction('llvm.dbg.value') &&
+  !module.getFunction('llvm.dbg.declare');
 
 /** Inserts a `#dbg_value` record or a call to `llvm.dbg.value`, whichever the module uses, unless `asRecord` says. */
 export function insertDebugValue(
-  { value, variable, expression = debugExpression(), location }: DebugValue,
+  { value, variable, expression = debugExpression(), location, isAddress }: DebugValue,
   before: Instruction,
   asRecord = usesRecords(before.module),
 ): Instruction {
   const operands: Value[] = [new ValueMetadata(value), variable, expression].map((item) => new MetadataValue(item));
-  const made = asRecord ? createInstruction('dbg_value', VOID, operands) : intrinsicCall(before.module, operands);
+  const kind = isAddress ? 'declare' : 'value';
+  const made = asRecord
+    ? createInstruction(`dbg_${kind}`, VOID, operands)
+    : intrinsicCall(before.module, `llvm.dbg.${kind}`, operands);
   made.debugLoc = location;
   return made.insertBefore(before);
 }
 
-function intrinsicCall(module: Module, operands: readonly Value[]): Instruction {
+function intrinsicCall(module: Module, name: string, operands: readonly Value[]): Instruction {
   const callee =
-    module.getFunction(INTRINSIC) ??
-    module.addFunction(INTRINSIC, functionType(VOID, [METADATA, METADATA, METADATA]), {
+    module.getFunction(name) ??
+    module.addFunction(name, functionType(VOID, [METADATA, METADATA, METADATA]), {
       attributes: ['nofree', 'nosync', 'nounwind', 'readnone', 'speculatable', 'willreturn'],
     });
   // Until LLVM 6 an offset followed the value.

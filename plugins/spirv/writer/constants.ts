@@ -18,7 +18,6 @@ import {
   undef,
   type Value,
 } from 'passmill';
-import { expressionInstruction } from '../../../passes/spirv/constant-expressions.ts';
 import { builtInNamed } from '../../../passes/spirv/dialect.ts';
 import { Decoration, Op, StorageClass } from '../../../passes/spirv/enums.generated.ts';
 import { encodeNumber, type Id, SpirvError } from '../module.ts';
