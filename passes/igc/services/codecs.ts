@@ -64,8 +64,8 @@ function integer(bits: number, signed: boolean): (fallback?: number) => Codec<nu
 export const i32 = integer(32, true);
 export const u32 = integer(32, false);
 export const u8 = integer(8, false);
-/** A size or offset, which a number holds exactly. */
-export const size = integer(64, false);
+/** A size or offset, which a number holds exactly. -1 stands for none. */
+export const size = integer(64, true);
 export const u64 = scalar(
   0n,
   (node) => integerIn(node)?.value,

@@ -76,6 +76,31 @@ export class Platform {
   get hasFp64(): boolean {
     return this.core !== 'gen12lp' && this.product !== 'dg2';
   }
+
+  /** The build options may ask for `double` in software. */
+  get canEmulateFp64(): boolean {
+    return this.product === 'dg2';
+  }
+
+  /** The hardware numbers the threads of a work-group and computes their local ids. */
+  get hasHardwareLocalIds(): boolean {
+    return this.isProductAtLeast('xehpsdv');
+  }
+
+  get hasNamedBarriers(): boolean {
+    return this.isCoreAtLeast('xe-hpc');
+  }
+
+  get maxWorkGroupSize(): number {
+    return this.isProductAtLeast('xehpsdv') ? 1024 : 448;
+  }
+
+  /** The numbers of registers that a thread can have, in ascending order. */
+  get grfCounts(): readonly number[] {
+    if (this.core === 'gen12lp') return [128];
+    if (!this.isCoreAtLeast('xe3')) return [128, 256];
+    return [32, 64, 96, 128, 160, 192, 256, ...(this.core === 'xe3p' ? [512] : [])];
+  }
 }
 
 export const DriverOptions = options({

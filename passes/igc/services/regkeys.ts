@@ -3,14 +3,28 @@ import { IgcMode } from './mode.ts';
 
 /** The keys that passes read, each with its default, which also gives its type. */
 export const REGKEYS = {
+  BufferBoundsChecking: false,
+  DisableAddingAlwaysAttribute: false,
+  DisableConstBaseGlobalBaseArg: false,
   DisableDuplicateWarnings: true,
+  EnableDPEmulation: false,
+  EnableFunctionPointer: true,
   EnableGlobalStateBuffer: true,
   EnableImplicitArgAsIntrinsic: true,
+  EnableIntelFast: false,
   EnableOpaquePointersBackend: false,
+  EnableStackCallFuncCall: false,
   EnableSupportBufferOffset: false,
+  EnableTakeGlobalAddress: false,
+  EnableUnmaskedFunctions: true,
+  ForceDPEmulation: false,
   ForceEnableSurfaceStateSizeReloc: false,
   ForceInlineStackCallWithImplArg: false,
+  ForceXYZworkGroupWalkOrder: false,
   FunctionControl: 0,
+  InjectPrintfFlag: 0,
+  OverrideOCLMaxParamSize: 0,
+  PreservePaddingInAggregateArgumentsPass: true,
   SToSProducesPositivePointer: false,
 } satisfies Record<string, boolean | number | string>;
 
