@@ -17,6 +17,7 @@ import {
   Undef,
   undef,
   type Value,
+  expressionInstruction,
 } from 'passmill';
 import { builtInNamed } from '../../../passes/spirv/dialect.ts';
 import { Decoration, Op, StorageClass } from '../../../passes/spirv/enums.generated.ts';
