@@ -4,4 +4,5 @@ import type { LazyPlugin } from 'passmill';
 export const BUNDLED: readonly LazyPlugin[] = [
   { load: () => import('./passes/generic/index.ts') },
   { prefix: 'igc-', load: () => import('./passes/igc/index.ts') },
+  { prefix: 'spirv-', load: () => import('./passes/spirv/index.ts') },
 ];

@@ -7,13 +7,14 @@
  */
 import {
   type Builder,
+  builtinName,
   type CallInst,
   type Details,
   Func,
   type GlobalValue,
   type GlobalVariable,
   I32,
-  type Instruction,
+  Instruction,
   int,
   MDNode,
   type Module,
@@ -25,17 +26,8 @@ import {
 import type { Decoration, ExecutionMode } from './enums.generated.ts';
 import { type Entry, enumerants, extendedSet, instructions } from './grammar.ts';
 
-/** The address spaces of SPIR, and those that LLVM's SPIR-V target adds. */
-export const enum AddressSpace {
-  Private = 0,
-  Global = 1,
-  Constant = 2,
-  Local = 3,
-  Generic = 4,
-  GlobalDevice = 5,
-  GlobalHost = 6,
-  Input = 7,
-}
+/** The address space of built-in variables. */
+export const INPUT_SPACE = 7;
 
 /** The extended instruction sets, by the prefix that their instructions have after `__spirv_`. */
 export const EXTENDED_PREFIXES: Readonly<Record<string, string>> = {
@@ -58,10 +50,7 @@ export interface SpirvFunction {
 }
 
 /** A function's name without its mangling, or without the suffix that tells its overloads apart. */
-export function baseName(name: string): string {
-  const mangled = /^_Z(\d+)/.exec(name);
-  return mangled ? name.substr(mangled[0].length, Number(mangled[1])) : name.split('.', 1)[0];
-}
+export const baseName = (name: string): string => builtinName(name).split('.', 1)[0];
 
 function parseName(name: string): SpirvFunction | undefined {
   const base = baseName(name);
@@ -113,8 +102,7 @@ export function builtInNamed(name: string): Entry | undefined {
 export function builtInVariable(module: Module, name: string, type: Type): GlobalVariable {
   const fullName = BUILT_IN_PREFIX + name;
   return (
-    module.getVariable(fullName) ??
-    module.addVariable(fullName, type, { addressSpace: AddressSpace.Input, isConstant: true })
+    module.getVariable(fullName) ?? module.addVariable(fullName, type, { addressSpace: INPUT_SPACE, isConstant: true })
   );
 }
 
@@ -148,4 +136,10 @@ export function addExecutionMode(fn: Func, mode: ExecutionMode, ...operands: rea
 export function rewriteCalls(callee: Func, rewrite: (call: CallInst) => void): void {
   for (const call of callee.callers) rewrite(call);
   if (!callee.isUsed) callee.erase();
+}
+
+/** Replaces an instruction, and hands its name on to a replacement that has none. */
+export function replaceNamed(old: Instruction, replacement: Value): void {
+  if (old.name && replacement instanceof Instruction && !replacement.name) replacement.takeName(old);
+  old.replaceWith(replacement);
 }

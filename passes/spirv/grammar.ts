@@ -135,6 +135,9 @@ export function enumerantsIn(table: Table, value: number): Entry[] | undefined {
   }
 }
 
-/** Every extension that the grammar mentions. */
-export const knownExtensions = (): Set<string> =>
-  new Set([INSTRUCTIONS, ...Object.values(VALUE_ENUMS), ...Object.values(BIT_ENUMS)].join().match(/\bSPV_\w+/g));
+/** Whether the grammar mentions the extension. */
+export const mentionsExtension = (name: string): boolean =>
+  /^SPV_\w+$/.test(name) &&
+  [INSTRUCTIONS, ...Object.values(VALUE_ENUMS), ...Object.values(BIT_ENUMS)].some((text) =>
+    new RegExp(`${name}\\b`).test(text),
+  );

@@ -24,7 +24,6 @@ import {
   type Value,
   withScalar,
 } from 'passmill';
-import { AddressSpace } from '../../../passes/spirv/dialect.ts';
 import { Decoration, Op, StorageClass } from '../../../passes/spirv/enums.generated.ts';
 import { type Id, SpirvError } from '../module.ts';
 import { BOOLEAN_OPS, COMPARISON_OPS, DIRECT_OPS } from '../opcodes.ts';
@@ -37,6 +36,7 @@ export interface Operand<T extends Type = Type> {
   readonly type: T;
 }
 
+const DEVICE_AND_HOST_SPACES = [5, 6];
 const UNDEFINED_LANE = 0xffffffff;
 const UNTYPED_CHAINS: Partial<Record<Op, Op>> = {
   [Op.AccessChain]: Op.UntypedAccessChainKHR,
@@ -219,7 +219,7 @@ export abstract class ExpressionWriter {
     let reason = `A pointer cannot be cast from address space ${type.addressSpace} to ${addressSpace}`;
     if (from === StorageClass.Generic && to === StorageClass.UniformConstant)
       reason = 'Casts from generic address space to constant are illegal';
-    else if (this.parent.isKernel && [AddressSpace.GlobalDevice, AddressSpace.GlobalHost].includes(type.addressSpace)) {
+    else if (this.parent.isKernel && DEVICE_AND_HOST_SPACES.includes(type.addressSpace)) {
       reason = 'Casts from global_device/global_host only allowed to global/generic';
     }
     throw new SpirvError(`InvalidModule: Invalid SPIR-V module: ${reason}`);

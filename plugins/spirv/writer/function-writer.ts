@@ -1,5 +1,6 @@
 /** Writes the body of one function. */
 import {
+  AddressSpace,
   type AllocaInst,
   arrayType,
   type Block,
@@ -23,7 +24,7 @@ import {
   type Value,
   VOID,
 } from 'passmill';
-import { AddressSpace, spirvFunction } from '../../../passes/spirv/dialect.ts';
+import { spirvFunction } from '../../../passes/spirv/dialect.ts';
 import { Decoration, MemoryAccess, Op, StorageClass } from '../../../passes/spirv/enums.generated.ts';
 import { encodeNumber, type Id, SpirvError, type SpirvInst } from '../module.ts';
 import { writeSpirvCall } from './calls.ts';
@@ -175,7 +176,7 @@ export class FunctionWriter extends ExpressionWriter {
     const inferred = (this.resultType(inst) as PointerType).pointee!;
     const element = refines(inferred, inst.allocatedType) ? inferred : concrete(inst.allocatedType);
     const count = numberOf(inst.count);
-    const type = pointerType(AddressSpace.Private, count === 1 ? element : arrayType(element, count ?? 1));
+    const type = pointerType(AddressSpace.private, count === 1 ? element : arrayType(element, count ?? 1));
     let variable: SpirvInst;
     if (count === undefined) {
       const length = this.id(inst.count);
@@ -194,7 +195,7 @@ export class FunctionWriter extends ExpressionWriter {
     this.variables.push(variable);
     if (isKernel && inst.align) builder.decorate(variable.id, Decoration.Alignment, inst.align);
     if (count === 1) return { id: variable.id, type };
-    const first = pointerType(AddressSpace.Private, element);
+    const first = pointerType(AddressSpace.private, element);
     return isLogical
       ? this.compute(Op.AccessChain, first, [variable.id, builder.int(0)])
       : this.compute(Op.Bitcast, first, [variable.id]);
