@@ -3,10 +3,15 @@
 // Passes, services and plugins
 export { analysis, AnalysisCache, CFG, moduleAnalysis } from './pipeline/analysis.ts';
 export type { Analysis, AnalysisToken, Unit } from './pipeline/analysis.ts';
+export * from './pipeline/compile.ts';
+export { createRegistry } from './pipeline/core-plugin.ts';
+export * from './pipeline/optimize.ts';
+export { parsePipeline } from './pipeline/parse-pipeline.ts';
+export { didYouMean } from './pipeline/suggest.ts';
 export * from './pipeline/diagnostics.ts';
 export type * from './pipeline/format.ts';
 export * from './pipeline/instrumentation.ts';
-export { option, options } from './pipeline/options.ts';
+export { Flags, option, options, parseOptions } from './pipeline/options.ts';
 export type { Option, OptionGroup, OptionsOf } from './pipeline/options.ts';
 export * from './pipeline/pass.ts';
 export * from './pipeline/pass-manager.ts';

@@ -17,6 +17,8 @@ export interface Host {
   readonly stderr: OutputStream;
   /** The plugins at hand. `fork` it before adding more. */
   readonly registry: Registry;
+  /** The running copies of what a plugin imports, such as `passmill`, by name. */
+  readonly modules: Readonly<Record<string, () => Promise<unknown>>>;
 }
 
 /** `passmill NAME ARGS...` */

@@ -13,6 +13,8 @@ export interface PassRun {
 
 /** Hooks around passes. Timing, printing, verifying and bisecting are all instruments. */
 export interface Instrument {
+  /** False leaves the instrument out of the run, as when none of its flags is given. */
+  readonly isActive?: boolean;
   beforePipeline?(module: Module): void;
   /** Return false to skip the run. */
   shouldRun?(run: PassRun): boolean;

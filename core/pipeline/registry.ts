@@ -60,8 +60,13 @@ export class Registry {
       ...(plugin.instruments ?? []),
       ...(plugin.options ?? []),
     ];
-    for (const option of optionsWithin(injected)) this.options.set(option.flag, option);
+    this.addOptions(injected);
     this.plugins.push(plugin);
+  }
+
+  /** Makes the flags known that these dependencies inject. */
+  addOptions(dependencies: readonly Dependency[]): void {
+    for (const option of optionsWithin(dependencies)) this.options.set(option.flag, option);
   }
 
   private addStep(name: string, entry: Registered): void {

@@ -12,6 +12,7 @@ import {
   Uniformity,
   UniformityRules,
 } from 'passmill';
+import { Dce } from './dce.ts';
 import { Adce } from './adce.ts';
 import { CheckDebugify } from './check-debugify.ts';
 import { Debugify } from './debugify.ts';
@@ -32,6 +33,7 @@ export default definePlugin({
   name: 'generic',
   apiVersion: 1,
   passes: [
+    Dce,
     Adce,
     AlwaysInline,
     CheckDebugify,

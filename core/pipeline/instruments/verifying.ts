@@ -1,0 +1,50 @@
+/** Verifies what passes leave behind. */
+import { Func } from '../../ir/function.ts';
+import { Instruction } from '../../ir/instruction.ts';
+import type { Module } from '../../ir/module.ts';
+import { UserError } from '../../ir/source.ts';
+import { verifyFunction } from '../../verify/function.ts';
+import { type InvalidIR, verifyGlobals } from '../../verify/globals.ts';
+import type { Instrument, PassRun } from '../instrumentation.ts';
+import { option, options, type OptionsOf } from '../options.ts';
+import { service } from '../tokens.ts';
+
+export const VerifyOptions = options({
+  disabled: option.switch('disable-verify', 'Verify neither the input nor the output'),
+  each: option.switch('verify-each', 'Verify the IR after every pass'),
+});
+
+/** Bodies that are still in the source are verified when they are read. */
+export function verifyLoaded(module: Module): void {
+  verifyGlobals(module);
+  for (const fn of module.functions) if (!fn.isPending) verifyFunction(fn);
+}
+
+/** A fault in the output of passes. The source line no longer shows it, so the instruction is quoted as it is now. */
+export function verifyResult(verify: () => void, culprit: string, advice = ''): void {
+  try {
+    verify();
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    const { value } = error as InvalidIR;
+    const where = value instanceof Instruction ? `\n  in @${value.func?.name}: ${value}` : '';
+    throw new UserError(
+      `${culprit} left invalid IR: ${error.reason}${where}${advice}`,
+      error.location && { ...error.location, excerpt: undefined },
+    );
+  }
+}
+
+@service({ inject: [VerifyOptions] })
+export class Verifying implements Instrument {
+  constructor(private readonly options: OptionsOf<typeof VerifyOptions>) {}
+
+  get isActive(): boolean {
+    return this.options.each;
+  }
+
+  afterPass({ pass, unit }: PassRun, changed: boolean): void {
+    if (changed)
+      verifyResult(() => (unit instanceof Func ? verifyFunction(unit) : verifyLoaded(unit)), `the pass '${pass.name}'`);
+  }
+}

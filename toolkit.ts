@@ -1,0 +1,14 @@
+/** Joins core to the bundled plugins: the part of a `Host` that is the same for every run. */
+import { createRegistry } from 'passmill';
+import type { Host } from 'passmill/host';
+import { BUNDLED } from './bundled.ts';
+
+export const createToolkit = (): Pick<Host, 'registry' | 'modules'> => ({
+  registry: createRegistry(BUNDLED),
+  modules: {
+    passmill: () => import('./index.ts'),
+    'passmill/host': () => import('./core/host/index.ts'),
+    tsyringe: () => import('tsyringe'),
+    'reflect-metadata': () => Promise.resolve({}),
+  },
+});
