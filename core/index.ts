@@ -61,7 +61,7 @@ export type * from './ir/views.ts';
 
 // Constant folding, the names of builtins, and questions about single values
 export * from './fold/fold.ts';
-export { compareFloats, negateFloat } from './fold/floats.ts';
+export { compareFloats, isSubnormal, negateFloat } from './fold/floats.ts';
 export {
   bitLength,
   compareInts,

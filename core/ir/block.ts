@@ -89,6 +89,11 @@ export class Block extends LocalValue implements Iterable<Instruction> {
     return instruction;
   }
 
+  /** Whether the block handles an exception, so that nothing may stand between its phis and its pad. */
+  get isPad(): boolean {
+    return this.firstNonPhi?.is('landingpad', 'catchpad', 'cleanuppad', 'catchswitch') ?? false;
+  }
+
   /** One for each outgoing edge, so a block may repeat. */
   get successors(): readonly Block[] {
     return this.last?.successors ?? NO_BLOCKS;

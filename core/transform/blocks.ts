@@ -48,9 +48,7 @@ export function mergeIntoPredecessor(block: Block): void {
 export const canSplitEdgesFrom = (from: Block): boolean => from.last!.is('br', 'switch', 'invoke');
 
 /** Whether a block can be put on the edges that enter `block`. */
-export const canSplitEdgesInto = (block: Block): boolean =>
-  !block.firstNonPhi!.is('landingpad', 'catchpad', 'cleanuppad', 'catchswitch') &&
-  block.predecessors.every(canSplitEdgesFrom);
+export const canSplitEdgesInto = (block: Block): boolean => !block.isPad && block.predecessors.every(canSplitEdgesFrom);
 
 /** The edges into a block, by the block that they leave. */
 export function edgesInto(block: Block): Map<Block, Use<Instruction>[]> {

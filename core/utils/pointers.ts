@@ -82,6 +82,10 @@ export const isScalable = (type: Type): boolean =>
     ? type.scalable
     : (type.kind === 'array' || type.kind === 'struct') && type.parts.some(isScalable);
 
+/** The alignment that is left `offset` bytes past an aligned address. */
+export const alignmentAt = (align: number, offset: number): number =>
+  offset ? Math.min(align, offset & -offset) : align;
+
 export interface BaseAndOffset {
   readonly base: Value;
   /** In bytes. */

@@ -8,6 +8,7 @@ import type { Instruction } from '../ir/instruction.ts';
 import { calledIntrinsic } from '../ir/intrinsics.ts';
 import { Argument } from '../ir/local-value.ts';
 import { Access } from '../ir/memory-effects.ts';
+import type { Attachment } from '../ir/metadata.ts';
 import { Form } from '../ir/opcodes.ts';
 import { isSized, type Type } from '../ir/types.ts';
 import type { Value } from '../ir/value.ts';
@@ -77,4 +78,11 @@ export function dropGuardedFacts(instruction: Instruction): void {
     instruction.attributes = instruction.attributes.map((set) =>
       set.without('noundef', 'dereferenceable', 'dereferenceable_or_null'),
     );
+}
+
+/** Leaves `kept` only the flags and metadata that also hold for `replaced`, whose users it takes over. */
+export function keepSharedFacts(kept: Instruction, replaced: Instruction): void {
+  kept.flags &= replaced.flags;
+  const isShared = ({ kind, node }: Attachment): boolean => replaced.getMetadata(kind) === node;
+  if (!kept.attachments.every(isShared)) kept.attachments = kept.attachments.filter(isShared);
 }

@@ -26,6 +26,16 @@ import { LoopSimplify } from './loop-simplify.ts';
 import { LowerSwitch } from './lower-switch.ts';
 import { Mem2Reg } from './mem2reg.ts';
 import { SimplifyCfg } from './simplifycfg/simplifycfg.ts';
+import { Dse } from './dse.ts';
+import { EarlyCse } from './early-cse.ts';
+import { Gvn } from './gvn.ts';
+import { InferAddressSpaces } from './infer-address-spaces.ts';
+import { InstCombine } from './instcombine/instcombine.ts';
+import { InstSimplify } from './instsimplify.ts';
+import { MemcpyOpt } from './memcpyopt.ts';
+import { Scalarizer } from './scalarizer.ts';
+import { Sccp } from './sccp.ts';
+import { Sroa } from './sroa/sroa.ts';
 import { StripDebug } from './strip-debug.ts';
 import { builtinUniformity } from './uniformity-rules.ts';
 
@@ -48,6 +58,16 @@ export default definePlugin({
     LowerSwitch,
     Mem2Reg,
     SimplifyCfg,
+    Dse,
+    EarlyCse,
+    Gvn,
+    InferAddressSpaces,
+    InstCombine,
+    InstSimplify,
+    MemcpyOpt,
+    Scalarizer,
+    Sccp,
+    Sroa,
     StripDebug,
   ],
   analyses: [

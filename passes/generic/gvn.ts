@@ -1,0 +1,30 @@
+/**
+ * Dominator-based value numbering (Briggs, Cooper and Simpson, 1997). It does what `early-cse` does, sees past the
+ * writes that alias analysis rules out, and uses what the branches that led to a block say. It removes no partial
+ * redundancy, so it adds no phi and moves nothing.
+ *
+ *     %a = load float, ptr addrspace(1) %p
+ *     store float 0.0, ptr addrspace(3) %q
+ *     %b = load float, ptr addrspace(1) %p    ->    %b is %a
+ */
+import { Aliases, type AliasInfo, type Analysis, CFG, Dominators, type DominatorTree } from 'passmill';
+import { type Func, type FunctionPass, pass } from 'passmill';
+import { Eliminator } from './redundancy/eliminator.ts';
+
+@pass({
+  name: 'gvn',
+  summary: 'Remove redundant computations, loads and conditions',
+  inject: [Dominators, Aliases],
+  preserves: [CFG],
+  role: 'optimization',
+})
+export class Gvn implements FunctionPass {
+  constructor(
+    private readonly dominators: Analysis<DominatorTree>,
+    private readonly aliases: Analysis<AliasInfo>,
+  ) {}
+
+  run(fn: Func): void {
+    new Eliminator(this.dominators.of(fn), fn.module.dataLayout, this.aliases.of(fn)).run();
+  }
+}

@@ -1,0 +1,104 @@
+/** The work list of `instcombine`. */
+import { Builder, type CombineRule, type DataLayout, type DominatorTree, Instruction, isTriviallyDead } from 'passmill';
+import { type Block, type RuleContext, simplifyInstruction, type Value } from 'passmill';
+
+/** Rules that settle need only a few rewrites for each instruction. */
+const MAX_REWRITES_EACH = 100;
+
+export class Combiner implements RuleContext {
+  /** In reverse post-order at first, so that an instruction meets operands that are already combined. */
+  private readonly queue: Instruction[] = [];
+  private readonly queued: Set<Instruction>;
+  private rewritesLeft: number;
+  private current!: Instruction;
+  /** The builder for the current instruction, and the instructions between which it inserts. */
+  private site: { build: Builder; block: Block; after?: Instruction; until?: Instruction } | undefined;
+
+  constructor(
+    private readonly rules: readonly (readonly CombineRule[])[],
+    readonly dominators: DominatorTree,
+    readonly layout: DataLayout,
+  ) {
+    for (const block of dominators.reversePostOrder)
+      for (let next = block.first; next; next = next.next) this.queue.push(next);
+    this.queued = new Set(this.queue);
+    this.rewritesLeft = MAX_REWRITES_EACH * (this.queue.length + 10);
+  }
+
+  get build(): Builder {
+    if (!this.site) {
+      const { current } = this;
+      const anchor = current.is('phi') ? current.block.firstNonPhi! : current;
+      const build = current === anchor ? Builder.before(current) : Builder.after(current);
+      this.site = { build, block: current.block, after: anchor.prev, until: anchor.next };
+    }
+    return this.site.build;
+  }
+
+  revisit(instruction: Instruction): void {
+    if (this.queued.has(instruction) || !instruction.parent || !this.dominators.isReachable(instruction.parent)) return;
+    this.queued.add(instruction);
+    this.queue.push(instruction);
+  }
+
+  run(): void {
+    for (const instruction of this.queue) {
+      this.queued.delete(instruction);
+      if (!instruction.erased) this.visit(instruction);
+    }
+    this.queue.length = 0;
+  }
+
+  replace(instruction: Instruction, replacement: Value): void {
+    for (const { user } of instruction.uses) this.revisit(user);
+    instruction.replaceWith(replacement);
+    this.release(instruction.operands);
+  }
+
+  /** Values that lost a use may now be dead, or fit a rule that wants a single use. */
+  release(values: readonly Value[]): void {
+    for (const value of values) {
+      if (!(value instanceof Instruction) || value.erased || value.useCount > 1) continue;
+      this.revisit(value.onlyUser ?? value);
+    }
+  }
+
+  private visit(instruction: Instruction): void {
+    if (isTriviallyDead(instruction)) {
+      instruction.erase();
+      return this.release(instruction.operands);
+    }
+    const simpler = simplifyInstruction(instruction, this.layout, this.dominators);
+    if (simpler) return this.replace(instruction, simpler);
+    const rules = this.rules[instruction.info.id];
+    // A decoration such as a rounding mode changes what the instruction means.
+    if (!rules.length || instruction.getMetadata('spirv.Decorations')) return;
+    this.current = instruction;
+    const operands = instruction.is('phi') ? [] : [...instruction.operands];
+    this.site = undefined;
+    for (const rule of rules) {
+      const result = rule.apply(instruction, this);
+      if (!result) continue;
+      if (--this.rewritesLeft < 0) throw new Error(`the rules never settle; the last to apply was '${rule.name}'`);
+      return this.commit(instruction, result, operands);
+    }
+  }
+
+  private commit(instruction: Instruction, result: Value, oldOperands: readonly Value[]): void {
+    const { site } = this;
+    let isNew = false;
+    for (let made = site && (site.after?.next ?? site.block.first); made && made !== site!.until; made = made.next) {
+      isNew ||= made === result;
+      if (made !== instruction) this.revisit(made);
+    }
+    if (result !== instruction) {
+      if (isNew && !result.name) (result as Instruction).takeName(instruction);
+      this.replace(instruction, result);
+      if (result instanceof Instruction) this.revisit(result);
+      return;
+    }
+    this.revisit(instruction);
+    if (!instruction.erased) for (const { user } of instruction.uses) this.revisit(user);
+    this.release(oldOperands);
+  }
+}
