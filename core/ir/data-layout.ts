@@ -26,6 +26,9 @@ const GPU_LAYOUTS: readonly (readonly [RegExp, string])[] = [
   [/^amdgcn/, `p2:32:32-p3:32:32-p5:32:32-p6:32:32-p7:160:256:256:32-p8:128:128:128:48-${GPU_VECTORS}-v2048:2048-A5`],
 ];
 
+/** `target("spirv.Padding", N)`: N bytes of a shader's buffer that hold nothing. */
+export const isPadding = (type: Type): boolean => type.kind === 'target' && type.name === 'spirv.Padding';
+
 export const alignTo = (offset: number, align: number): number => Math.ceil(offset / align) * align;
 const powerOfTwoAtLeast = (value: number): number => 2 ** Math.ceil(Math.log2(Math.max(value, 1)));
 
@@ -109,7 +112,7 @@ export class DataLayout {
       case 'struct':
         return this.structLayout(type).size * 8;
       case 'target':
-        return this.sizeInBits(PTR);
+        return isPadding(type) ? 8 * type.intParams[0] : this.sizeInBits(PTR);
       case 'x86_mmx':
         return 64;
       case 'x86_amx':
@@ -152,7 +155,7 @@ export class DataLayout {
       case 'struct':
         return type.packed && which === 'abi' ? 1 : Math.max(this.aggregates[which], this.structLayout(type).align);
       case 'target':
-        return this.alignOf(PTR, which);
+        return isPadding(type) ? 1 : this.alignOf(PTR, which);
       case 'x86_amx':
         return 64;
       default: {
