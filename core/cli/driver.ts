@@ -158,7 +158,6 @@ async function runOn(
   const { disableOutput, remarks } = parseOptions(DRIVER_OPTIONS, flags);
   const remarked = remarkFilter(remarks);
   const { format } = recipe;
-  const path = disableOutput || !format ? undefined : outputPath(input, format.extensions[0], recipe, request, written);
   const console = { out: (text: string) => host.stdout.write(text), err: (text: string) => host.stderr.write(text) };
   const session = createSession(host.registry, flags, console, recipe.provides);
   const diagnostics = session.get(Diagnostics);
@@ -170,11 +169,11 @@ async function runOn(
     const silent = { ...recipe, steps: [...recipe.steps, ...(format?.lowering ?? [])], format: undefined };
     const { output } = await compile(
       readInput(host, input),
-      path === undefined ? silent : recipe,
+      disableOutput ? silent : recipe,
       session,
       host.registry,
     );
-    if (output && path !== undefined) await writeOutput(host, path, output);
+    if (output) await writeOutput(host, outputPath(input, format!.extensions[0], recipe, request, written), output);
   } catch (error) {
     print();
     throw error;
