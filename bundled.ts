@@ -5,4 +5,6 @@ export const BUNDLED: readonly LazyPlugin[] = [
   { load: () => import('./passes/generic/index.ts') },
   { prefix: 'igc-', load: () => import('./passes/igc/index.ts') },
   { prefix: 'spirv-', load: () => import('./passes/spirv/index.ts') },
+  { prefix: 'vulkan-', load: () => import('./passes/vulkan/index.ts') },
+  { commands: { llc: 'Compile LLVM IR for a GPU' }, hasNoPasses: true, load: () => import('./plugins/llc/index.ts') },
 ];
