@@ -24,6 +24,7 @@ import {
 } from 'passmill';
 import {
   callGenIsa,
+  declareGenIsa,
   genIsaName,
   IgcFunctions,
   IgcMetadata,
@@ -123,10 +124,8 @@ function entryCalls(fn: Func): AtEntry {
   return (intrinsic, type) => {
     if (!calls.has(intrinsic)) {
       const known = fn.all('call').find((call) => call.type === type && genIsaName(call) === intrinsic);
-      calls.set(
-        intrinsic,
-        known?.insertBefore(fn.entry.first!) ?? callGenIsa(Builder.atStart(fn.entry), intrinsic, type, []),
-      );
+      const declare = (): Func => declareGenIsa(fn.module, intrinsic, type, [], type.kind === 'int' ? type : undefined);
+      calls.set(intrinsic, known?.insertBefore(fn.entry.first!) ?? Builder.atStart(fn.entry).call(declare(), []));
     }
     return calls.get(intrinsic)!;
   };

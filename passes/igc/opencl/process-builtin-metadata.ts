@@ -25,7 +25,7 @@ export class ProcessBuiltinMetadata implements ModulePass {
     this.functions.beginChange();
     for (const fn of module.definitions) {
       fn.addAttributes('convergent');
-      if (this.functions.has(fn)) continue;
+      if (this.functions.isKernel(fn) || (this.functions.has(fn) && this.metadata.find(fn))) continue;
       this.functions.set(fn, FunctionKind.user);
       const entry = this.metadata.of(fn);
       entry.functionType = 'UserFunction';

@@ -23,7 +23,7 @@ import {
   VOID,
   zero,
 } from 'passmill';
-import { callGenIsa } from '../services/index.ts';
+import { callGenIsa, declareGenIsa } from '../services/index.ts';
 import { memoryFence } from './support/barriers.ts';
 import { callersOf, callsTo, reachable } from './support/calls.ts';
 import { instructionsUsing } from './support/uses.ts';
@@ -69,7 +69,10 @@ function lower(call: CallInst): void {
   const family = kind === 'f' ? (isExchange ? 'fcmpxchg' : 'float') : isExchange ? 'icmpxchg' : 'int';
   const builder = Builder.before(call).unfolded();
   const args = [pointer, isWide ? pointer : offsetOf(builder, pointer), first, isExchange ? second : int(I32, code)];
-  call.replaceWith(callGenIsa(builder, `${family}atomicraw${isWide ? 'A64' : ''}`, call.type, args, call.name));
+  const [name, params] = [`${family}atomicraw${isWide ? 'A64' : ''}`, args.map((arg) => arg.type)];
+  call.replaceWith(
+    builder.call(declareGenIsa(call.module, name, call.type, params, isWide ? undefined : I32), args, call.name),
+  );
 }
 
 function provideLock(module: Module, memory: 'local' | 'global'): GlobalVariable | undefined {

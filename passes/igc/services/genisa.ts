@@ -85,11 +85,18 @@ function attributesOf({ signature, memory, attributes }: GenIsaInfo, module: Mod
   return new AttributeList(AttributeSet.of(...all), AttributeSet.EMPTY, params.slice(0, lastSet + 1));
 }
 
-export function declareGenIsa(module: Module, name: string, result: Type, params: readonly Type[]): Func {
+/** Some of IGC's passes end the name with a type that is not overloaded; `extraSuffix` is that type. */
+export function declareGenIsa(
+  module: Module,
+  name: string,
+  result: Type,
+  params: readonly Type[],
+  extraSuffix?: Type,
+): Func {
   const row = genIsaTable().get(name);
   if (!row) throw new Error(`${PREFIX}${name} is not in the table of GenISA intrinsics`);
   const type = functionType(result, params);
-  const symbol = symbolOf(row, type);
+  const symbol = symbolOf(row, type) + (extraSuffix ? `.${suffixOf(extraSuffix)}` : '');
   return module.declare(symbol, type, module.getGlobal(symbol) ? {} : { attributes: attributesOf(row, module) });
 }
 

@@ -7,7 +7,6 @@ import {
   bool,
   type Builder,
   DOUBLE,
-  errorAt,
   FLOAT,
   I32,
   I64,
@@ -52,7 +51,8 @@ function toFloat(builder: Builder, value: Value): Value {
   return builder.cast(value.type.scalar === DOUBLE ? 'fptrunc' : 'fpext', value, type, 'to_float');
 }
 
-export function valueField(builder: Builder, argument: Value, hasFp64: boolean): Field {
+/** Undefined for a type that `printf` cannot print. */
+export function valueField(builder: Builder, argument: Value, hasFp64: boolean): Field | undefined {
   const { type } = argument;
   if (type.kind === 'pointer') {
     const address = builder.reinterpret(argument, builder.module.dataLayout.intPointerType(globalBytes(builder)));
@@ -61,7 +61,7 @@ export function valueField(builder: Builder, argument: Value, hasFp64: boolean):
   const needsFloat = type.scalar.kind === 'float' && !(hasFp64 && type.scalar === DOUBLE);
   const value = needsFloat ? toFloat(builder, argument) : argument;
   const codes = TYPE_CODES[String(value.type.scalar)];
-  if (!codes) throw errorAt(builder.block.terminator, `printf cannot print a value of type ${type}`);
+  if (!codes) return undefined;
   const bytes = value.type.scalar.bits === 64 ? 8 : 4;
   return type.kind === 'vector'
     ? { header: [codes[1], type.length], value, bytes: bytes * type.length }

@@ -125,9 +125,13 @@ export class PrintfResolution implements ModulePass {
     const printed = formats?.length === 1 ? values.slice(0, countConversions(formats[0])) : values;
     for (const literal of [format, ...printed].flatMap((value) => literals.get(value) ?? []))
       this.metadata.module.stringConstants.add(literal);
-    const fields = printed.map((value) =>
-      literals.get(value) ? literalField(value) : valueField(Builder.before(branch), value, this.platform.hasFp64),
-    );
+    const fields = printed.map((value) => {
+      const field = literals.get(value)
+        ? literalField(value)
+        : valueField(Builder.before(branch), value, this.platform.hasFp64);
+      if (!field) throw errorAt(call, `printf cannot print a value of type ${value.type}`);
+      return field;
+    });
     const inline = formats ? undefined : measure(format, branch);
     const [start, level, size] = call.args;
     const buffer = isToBuffer ? { start, level, size } : this.runtimeBuffer(call.func!);
