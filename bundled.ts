@@ -1,5 +1,6 @@
 /** The passes and plugins that come with passmill. Each is loaded only when a run names something that it may hold. */
 import type { LazyPlugin } from 'passmill';
+import { LIT_COMMANDS } from './plugins/lit/catalog.ts';
 
 export const BUNDLED: readonly LazyPlugin[] = [
   { load: () => import('./passes/generic/index.ts') },
@@ -7,4 +8,5 @@ export const BUNDLED: readonly LazyPlugin[] = [
   { prefix: 'spirv-', load: () => import('./passes/spirv/index.ts') },
   { prefix: 'vulkan-', load: () => import('./passes/vulkan/index.ts') },
   { commands: { llc: 'Compile LLVM IR for a GPU' }, hasNoPasses: true, load: () => import('./plugins/llc/index.ts') },
+  { commands: LIT_COMMANDS, hasNoPasses: true, load: () => import('./plugins/lit/index.ts') },
 ];

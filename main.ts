@@ -2,4 +2,6 @@
 import { processHost, runCommandLine } from 'passmill/host';
 import { createToolkit } from './toolkit.ts';
 
-void runCommandLine(process.argv.slice(2), processHost(createToolkit())).then((status) => process.exit(status));
+const host = { ...processHost(createToolkit()), script: import.meta.filename };
+
+void runCommandLine(process.argv.slice(2), host).then((status) => process.exit(status));

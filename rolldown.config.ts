@@ -1,8 +1,8 @@
 import { defineConfig } from 'rolldown';
 
 // CommonJS starts faster than ES modules. The command and the library share chunks, so a process holds one copy of core.
-export default defineConfig({
-  input: { passmill: 'main.ts', index: 'index.ts', host: 'core/host/index.ts' },
+const main = defineConfig({
+  input: { passmill: 'main.ts', index: 'index.ts', host: 'core/host/index.ts', toolkit: 'toolkit.ts' },
   platform: 'node',
   tsconfig: 'tsconfig.json',
   external: ['esbuild', 'vitest'],
@@ -24,3 +24,18 @@ export default defineConfig({
     comments: false,
   },
 });
+
+// vitest can only be imported by an ES module. This one reaches core through the files above.
+const testing = defineConfig({
+  input: 'testing.ts',
+  platform: 'node',
+  external: ['vitest', /^passmill/, /toolkit\.ts$/],
+  output: {
+    file: 'dist/testing.mjs',
+    format: 'esm',
+    paths: (id) => (id.endsWith('toolkit.ts') ? './toolkit.cjs' : id),
+    comments: false,
+  },
+});
+
+export default defineConfig([main, testing]);

@@ -8,6 +8,7 @@ export default defineConfig({
     alias: [
       { find: /^passmill$/, replacement: source('core/index.ts') },
       { find: /^passmill\/host$/, replacement: source('core/host/index.ts') },
+      { find: /^passmill\/testing$/, replacement: source('testing.ts') },
     ],
   },
   test: {

@@ -4,6 +4,8 @@
 export { analysis, AnalysisCache, CFG, moduleAnalysis } from './pipeline/analysis.ts';
 export type { Analysis, AnalysisToken, Unit } from './pipeline/analysis.ts';
 export * from './pipeline/compile.ts';
+export * from './pipeline/config.ts';
+export { UnderTest } from './pipeline/instruments/verifying.ts';
 export { createRegistry } from './pipeline/core-plugin.ts';
 export * from './pipeline/optimize.ts';
 export { parsePipeline } from './pipeline/parse-pipeline.ts';

@@ -20,8 +20,9 @@ import { parsePipeline } from '../pipeline/parse-pipeline.ts';
 import { passInfo, type Step } from '../pipeline/pass.ts';
 import type { Registry } from '../pipeline/registry.ts';
 import { byFlag, parseCommandLine, type Usage } from './command-line.ts';
+import { CONFIG } from './config.ts';
 import { reportError } from './errors.ts';
-import { LOAD_PLUGIN, takePluginFlags, withPlugins } from './plugins.ts';
+import { LOAD_PLUGIN, takeFlag, withPlugins } from './plugins.ts';
 
 /** What the user asked for. */
 export interface Request {
@@ -64,6 +65,11 @@ const DRIVER_OPTIONS = {
   remarks: option.string('pass-remarks', undefined, 'Show the remarks of the passes whose names match', 'REGEX'),
 };
 
+/** Whether every opt-like command has this flag, so that `-NAME` could never mean a pass. */
+export const isReservedFlag = (name: string): boolean =>
+  ['h', 'help', 'version'].includes(name) ||
+  [...Object.values(DRIVER_OPTIONS), LOAD_PLUGIN, CONFIG].some(({ flag }) => flag === name);
+
 async function passList(registry: Registry): Promise<string> {
   await registry.loadAll();
   const row = (name: string, summary = ''): string => `  ${name.padEnd(48)} ${summary}`.trimEnd();
@@ -81,6 +87,7 @@ async function parseRequest(spec: DriverSpec, args: readonly string[], host: Hos
     ...(spec.options ?? []).flatMap(({ table }) => Object.values(table)),
     ...Object.values(DRIVER_OPTIONS),
     LOAD_PLUGIN,
+    CONFIG,
   ];
   for (const each of own) registry.options.set(each.flag, each);
   const passFlags = new Set<string>();
@@ -122,7 +129,7 @@ async function parseRequest(spec: DriverSpec, args: readonly string[], host: Hos
 
 /** Runs an opt-like command, and returns its exit status. */
 export async function runDriver(spec: DriverSpec, args: readonly string[], outer: Host): Promise<number> {
-  const { specifiers, rest } = takePluginFlags(args);
+  const { values: specifiers, rest } = takeFlag(LOAD_PLUGIN, args);
   const host = await withPlugins({ ...outer, registry: outer.registry.fork() }, specifiers);
   const request = await parseRequest(spec, rest, host);
   const { inputs, output, outDir } = request;

@@ -1,16 +1,18 @@
 /** The whole command line as a function. */
 import type { Host } from '../host/command.ts';
+import { CONFIG, withConfig } from './config.ts';
 import { runDriver } from './driver.ts';
 import { reportError } from './errors.ts';
 import { OPT } from './opt.ts';
-import { takePluginFlags, withPlugins } from './plugins.ts';
+import { LOAD_PLUGIN, takeFlag, withPlugins } from './plugins.ts';
 
 /** Runs `passmill ARGS...` and returns the exit status. It never throws, and never ends the process. */
 export async function runCommandLine(args: readonly string[], outer: Host): Promise<number> {
   let host = outer;
   try {
-    const { specifiers, rest } = takePluginFlags(args, true);
-    host = await withPlugins(outer, specifiers);
+    const config = takeFlag(CONFIG, args);
+    const { values: specifiers, rest } = takeFlag(LOAD_PLUGIN, config.rest, true);
+    host = await withPlugins(await withConfig(outer, config.values.at(-1)), specifiers);
     const command = rest.length ? await host.registry.findCommand(rest[0]) : undefined;
     return await (command ? command.run(rest.slice(1), host) : runDriver(OPT, rest, host));
   } catch (error) {

@@ -1,43 +1,44 @@
 /** `--load-pass-plugin`, which is handled ahead of all other flags since plugins bring flags and commands. */
 import type { Host } from '../host/command.ts';
 import { UserError } from '../ir/source.ts';
-import { option } from '../pipeline/options.ts';
+import { option, type Option } from '../pipeline/options.ts';
+import type { Plugin } from '../pipeline/plugin.ts';
 
 export const LOAD_PLUGIN = option.repeated(
   'load-pass-plugin',
   'Load a plugin: a .ts or .js file, or an npm package',
   'PLUGIN',
 );
-const LOAD_FLAG = /^--?load-pass-plugin(?:=(.*))?$/s;
 
-/** Splits off the flags that load plugins: all of them, or with `leadingOnly` those ahead of anything else. */
-export function takePluginFlags(
+/** Splits off one flag's values: all of them, or with `leadingOnly` those ahead of anything else. */
+export function takeFlag(
+  { flag }: Option<unknown>,
   args: readonly string[],
   leadingOnly = false,
-): { specifiers: string[]; rest: string[] } {
-  const [specifiers, rest]: [string[], string[]] = [[], []];
+): { values: string[]; rest: string[] } {
+  const [values, rest]: [string[], string[]] = [[], []];
   for (let at = 0; at < args.length; at++) {
-    const found = LOAD_FLAG.exec(args[at]);
-    if (!found && (leadingOnly || args[at] === '--')) return { specifiers, rest: [...rest, ...args.slice(at)] };
-    if (!found) rest.push(args[at]);
-    else if (found[1] === undefined && at + 1 === args.length)
-      throw new UserError('-load-pass-plugin needs a file or a package');
-    else specifiers.push(found[1] ?? args[++at]);
+    const [, name, value] = /^--?([^=]+)(?:=(.*))?$/s.exec(args[at]) ?? [];
+    if (name !== flag && (leadingOnly || args[at] === '--')) return { values, rest: [...rest, ...args.slice(at)] };
+    if (name !== flag) rest.push(args[at]);
+    else if (value === undefined && at + 1 === args.length) throw new UserError(`-${flag} needs a value`);
+    else values.push(value ?? args[++at]);
   }
-  return { specifiers, rest };
+  return { values, rest };
 }
 
-/** A host whose registry also has these plugins. */
-export async function withPlugins(host: Host, specifiers: readonly string[]): Promise<Host> {
-  if (!specifiers.length) return host;
+/** A host whose registry also has these plugins. One that was already loaded from the same file is not added again. */
+export async function withPlugins(host: Host, wanted: readonly (string | Plugin)[]): Promise<Host> {
+  if (!wanted.length) return host;
   const { loadPlugin } = await import('../host/plugin-loader.ts');
   const registry = host.registry.fork();
   // With all bundled names known, a clash is reported whichever passes the run goes on to use.
   const [plugins] = await Promise.all([
-    Promise.all([...new Set(specifiers)].map((specifier) => loadPlugin(specifier, host))),
+    Promise.all([...new Set(wanted)].map(async (each) => (typeof each === 'string' ? loadPlugin(each, host) : each))),
     registry.loadAll(),
   ]);
   for (const plugin of plugins) {
+    if (plugin.file && registry.plugins.some(({ file }) => file === plugin.file)) continue;
     try {
       registry.add(plugin);
     } catch (error) {

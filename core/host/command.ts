@@ -1,4 +1,5 @@
 /** What a command is, and all that it may ask of the outside world. */
+import type { Config } from '../pipeline/config.ts';
 import type { Registry } from '../pipeline/registry.ts';
 
 export interface OutputStream {
@@ -19,6 +20,10 @@ export interface Host {
   readonly registry: Registry;
   /** The running copies of what a plugin imports, such as `passmill`, by name. */
   readonly modules: Readonly<Record<string, () => Promise<unknown>>>;
+  /** The project's config, whose plugins are in `registry`. */
+  readonly config?: Config;
+  /** The file that Node is running, if this command is the whole process. A thread can run it again. */
+  readonly script?: string;
 }
 
 /** `passmill NAME ARGS...` */

@@ -1,5 +1,6 @@
 /** What commands need from Node: `import { ... } from 'passmill/host'`. */
 export { byFlag, type CommandLine, parseCommandLine, type Usage } from '../cli/command-line.ts';
+export { withConfig } from '../cli/config.ts';
 export * from '../cli/driver.ts';
 export { reportError } from '../cli/errors.ts';
 export { runCommandLine } from '../cli/main.ts';

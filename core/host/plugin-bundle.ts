@@ -1,8 +1,8 @@
 /** Compiles a plugin and what it imports into one script, and keeps that until one of its files changes. */
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join, relative, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { BuildFailure, Plugin as EsbuildPlugin } from 'esbuild';
 import { UserError } from '../ir/source.ts';
@@ -15,7 +15,8 @@ export interface PluginBundle {
   readonly entry: string;
   /** CommonJS. */
   readonly code: string;
-  /** Its sources are relative to the working folder. */
+  /** The folder that the source map's paths start at. */
+  readonly root: string;
   readonly sourceMap: string;
   /** A hash of each file that went into it. */
   readonly inputs: Readonly<Record<string, string>>;
@@ -31,16 +32,17 @@ export async function bundlePlugin(specifier: string, host: Host): Promise<Plugi
   if (!isLocal && /^[./]|\.[cm]?[jt]s$/.test(specifier))
     throw new UserError(`cannot load the plugin ${specifier}: no such file`);
   // Which file a folder or package stands for can change without any of its sources changing.
-  if (!isLocal || !statSync(local).isFile()) return build(isLocal ? local : specifier, specifier, host);
+  if (!isLocal || !statSync(local).isFile()) return build(isLocal ? local : specifier, host.cwd, specifier, host);
   const folder = join(host.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'passmill');
-  const cacheFile = join(folder, `${hashOf(`${VERSION}\0${host.cwd}\0${local}`)}.json`);
+  const cacheFile = join(folder, `${hashOf(`${VERSION}\0${local}`)}.json`);
   try {
     const cached = JSON.parse(readFileSync(cacheFile, 'utf8')) as PluginBundle;
     if (Object.entries(cached.inputs).every(([path, hash]) => hashOf(readFileSync(path)) === hash)) return cached;
   } catch {
     // Not cached, or a file is gone.
   }
-  const bundle = await build(local, specifier, host);
+  // Built from its own folder, so that one cached copy serves every working folder.
+  const bundle = await build(local, dirname(local), specifier, host);
   try {
     mkdirSync(folder, { recursive: true });
     await writeOutput(host, cacheFile, JSON.stringify(bundle));
@@ -50,7 +52,7 @@ export async function bundlePlugin(specifier: string, host: Host): Promise<Plugi
   return bundle;
 }
 
-async function build(entryPoint: string, specifier: string, host: Host): Promise<PluginBundle> {
+async function build(entryPoint: string, root: string, specifier: string, host: Host): Promise<PluginBundle> {
   const esbuild = await import('esbuild');
   const inputs: Record<string, string> = {};
   const recordInputs: EsbuildPlugin = {
@@ -65,7 +67,7 @@ async function build(entryPoint: string, specifier: string, host: Host): Promise
   try {
     const { outputFiles, metafile } = await esbuild.build({
       entryPoints: [entryPoint],
-      absWorkingDir: host.cwd,
+      absWorkingDir: root,
       outfile: 'plugin.cjs',
       write: false,
       bundle: true,
@@ -90,7 +92,8 @@ async function build(entryPoint: string, specifier: string, host: Host): Promise
     const textOf = (suffix: string): string => outputFiles.find(({ path }) => path.endsWith(suffix))!.text;
     const imports = output.imports.map(({ path }) => path).filter((path) => Object.hasOwn(host.modules, path));
     return {
-      entry: resolve(host.cwd, output.entryPoint!),
+      entry: realpathSync(resolve(root, output.entryPoint!)),
+      root,
       code: textOf('.cjs'),
       sourceMap: textOf('.map'),
       inputs,
@@ -102,7 +105,12 @@ async function build(entryPoint: string, specifier: string, host: Host): Promise
     if (!first.location)
       throw new UserError(`cannot load the plugin ${specifier}: it is neither a file nor an installed package`);
     const { file, line, column, lineText } = first.location;
-    throw new UserError(first.text, { file, line, column: column + 1, excerpt: { text: lineText, caret: column } });
+    throw new UserError(first.text, {
+      file: relative(host.cwd, resolve(root, file)),
+      line,
+      column: column + 1,
+      excerpt: { text: lineText, caret: column },
+    });
   }
 }
 

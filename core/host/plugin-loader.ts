@@ -10,7 +10,7 @@ import { bundlePlugin, fileVariables, type PluginBundle } from './plugin-bundle.
 const scriptName = ({ entry }: PluginBundle): string => `${entry}?bundled`;
 
 /** Rewrites the frames of a stack trace that lie in the bundle to the plugin's own files and lines. */
-function stackMapper(bundle: PluginBundle, cwd: string): (stack: string) => string {
+function stackMapper(bundle: PluginBundle): (stack: string) => string {
   return (stack) => {
     const map = new SourceMap(JSON.parse(bundle.sourceMap));
     const [head, ...rest] = stack.split(scriptName(bundle));
@@ -18,7 +18,7 @@ function stackMapper(bundle: PluginBundle, cwd: string): (stack: string) => stri
       frame.replace(/^(?::(\d+):(\d+))?/, (position, line, column) => {
         const found = map.findEntry(line - 1, column - 1) as Partial<SourceMapping>;
         return found.originalSource
-          ? `${resolve(cwd, decodeURI(found.originalSource))}:${found.originalLine! + 1}:${found.originalColumn! + 1}`
+          ? `${resolve(bundle.root, decodeURI(found.originalSource))}:${found.originalLine! + 1}:${found.originalColumn! + 1}`
           : bundle.entry + position;
       });
     return head + rest.map(mapFrame).join('');
@@ -35,7 +35,7 @@ export function pluginFrames(error: unknown, plugin: Pick<Plugin, 'mapStack'>): 
 export async function loadUserModule(
   specifier: string,
   host: Host,
-): Promise<{ exported: unknown; mapStack: (stack: string) => string }> {
+): Promise<{ exported: unknown; file: string; mapStack: (stack: string) => string }> {
   const bundle = await bundlePlugin(specifier, host);
   const shared = new Map(
     await Promise.all(bundle.imports.map(async (name) => [name, await host.modules[name]()] as const)),
@@ -48,7 +48,7 @@ export async function loadUserModule(
     exports: module.exports,
     ...fileVariables(bundle),
   };
-  const mapStack = stackMapper(bundle, host.cwd);
+  const mapStack = stackMapper(bundle);
   try {
     compileFunction(bundle.code, Object.keys(variables), { filename: scriptName(bundle) })(...Object.values(variables));
   } catch (error) {
@@ -56,16 +56,16 @@ export async function loadUserModule(
       `${specifier} failed while loading: ${error instanceof Error ? error.message : String(error)}\n${pluginFrames(error, { mapStack })}`.trimEnd(),
     );
   }
-  return { exported: module.exports.default ?? module.exports, mapStack };
+  return { exported: module.exports.default ?? module.exports, file: bundle.entry, mapStack };
 }
 
 export async function loadPlugin(specifier: string, host: Host): Promise<Plugin> {
-  const { exported, mapStack } = await loadUserModule(specifier, host);
+  const { exported, file, mapStack } = await loadUserModule(specifier, host);
   const plugin = exported as Partial<Plugin>;
   if (typeof plugin !== 'object' || typeof plugin.name !== 'string') {
     throw new UserError(
       `${specifier} is not a plugin. End it with: export default definePlugin({ name: 'mine', apiVersion: 1, passes: [MyPass] });`,
     );
   }
-  return { ...(plugin as Plugin), mapStack };
+  return { ...(plugin as Plugin), file, mapStack };
 }

@@ -6,6 +6,7 @@ import { TEXT_FORMAT } from '../text/format.ts';
 import { printModule } from '../text/print.ts';
 import { verifyModule } from '../verify/module.ts';
 import { Console } from './diagnostics.ts';
+import { Preserving } from './instruments/preserving.ts';
 import { Printing } from './instruments/printing.ts';
 import { Reporting } from './instruments/reporting.ts';
 import { Verifying } from './instruments/verifying.ts';
@@ -35,7 +36,7 @@ const CORE: Plugin = {
   passes: [Verify, Print],
   analyses: [Dominators],
   // Hooks after a pass run last first, so the IR is printed before it is found invalid.
-  instruments: [Verifying, Printing, Reporting],
+  instruments: [Preserving, Verifying, Printing, Reporting],
   options: [ReadOptions],
   formats: [TEXT_FORMAT],
 };

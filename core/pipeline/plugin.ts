@@ -28,6 +28,8 @@ export interface Plugin {
   readonly options?: readonly OptionGroup[];
   readonly formats?: readonly Format[];
   readonly commands?: readonly Command[];
+  /** @internal Set by the loader: the plugin's main file. */
+  readonly file?: string;
   /** @internal Set by the loader: turns positions in the compiled plugin into positions in its source. */
   readonly mapStack?: (stack: string) => string;
 }

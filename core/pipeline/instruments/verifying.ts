@@ -7,12 +7,16 @@ import { verifyFunction } from '../../verify/function.ts';
 import { type InvalidIR, verifyGlobals } from '../../verify/globals.ts';
 import type { Instrument, PassRun } from '../instrumentation.ts';
 import { option, options, type OptionsOf } from '../options.ts';
-import { service } from '../tokens.ts';
+import { service, type Token, token } from '../tokens.ts';
 
 export const VerifyOptions = options({
   disabled: option.switch('disable-verify', 'Verify neither the input nor the output'),
   each: option.switch('verify-each', 'Verify the IR after every pass'),
+  preserved: option.switch('verify-preserved', 'Check after every pass that it preserves what it claims to'),
 });
+
+/** The test runners provide true, which turns on `-verify-each` and `-verify-preserved` short of `-disable-verify`. */
+export const UnderTest: Token<boolean> = { ...token('under-test'), create: () => false };
 
 /** Bodies that are still in the source are verified when they are read. */
 export function verifyLoaded(module: Module): void {
@@ -35,12 +39,15 @@ export function verifyResult(verify: () => void, culprit: string, advice = ''): 
   }
 }
 
-@service({ inject: [VerifyOptions] })
+@service({ inject: [VerifyOptions, UnderTest] })
 export class Verifying implements Instrument {
-  constructor(private readonly options: OptionsOf<typeof VerifyOptions>) {}
+  constructor(
+    private readonly options: OptionsOf<typeof VerifyOptions>,
+    private readonly underTest: boolean,
+  ) {}
 
   get isActive(): boolean {
-    return this.options.each;
+    return this.options.each || (this.underTest && !this.options.disabled);
   }
 
   afterPass({ pass, unit }: PassRun, changed: boolean): void {
