@@ -98,7 +98,7 @@ export class DominatorTree {
   isAvailableAt(value: Value, instruction: Instruction): boolean {
     if (!(value instanceof Instruction)) return true;
     const { block } = instruction;
-    if (value.isTerminator) return this.edgeDominates(value.block, value.successors[0], block);
+    if (value.isTerminator && value.isCall()) return this.edgeDominates(value.block, value.successors[0], block);
     return value.parent === block
       ? value.comesBefore(instruction) || !this.isReachable(block)
       : this.dominates(value.block, block);
@@ -108,7 +108,7 @@ export class DominatorTree {
   isAvailableFor(value: Value, { user, index }: Use<Instruction>): boolean {
     if (!(value instanceof Instruction) || !user.is('phi')) return this.isAvailableAt(value, user);
     const from = user.incomingBlocks[index];
-    if (!value.isTerminator) return this.dominates(value.block, from);
+    if (!value.isTerminator || !value.isCall()) return this.dominates(value.block, from);
     return from === value.block
       ? user.block === value.successors[0]
       : this.edgeDominates(value.block, value.successors[0], from);

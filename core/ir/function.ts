@@ -20,6 +20,8 @@ export class Func extends GlobalValue implements Iterable<Instruction> {
   declare callingConv: string;
   declare attributes: AttributeList;
   declare gc: string;
+  /** LLVM 22 notes this in a comment, for an `llvm.*` name that it does not know. The note is kept as it was read. */
+  declare isUnknownIntrinsic: boolean;
   /** Goes up with every change to the body. */
   readonly edits: number = 0;
   /** Goes up with every change to the blocks or to the edges between them. */
@@ -342,7 +344,7 @@ export class Func extends GlobalValue implements Iterable<Instruction> {
   }
 }
 
-defineEditable(Func.prototype, { callingConv: '', attributes: AttributeList.EMPTY, gc: '' });
+defineEditable(Func.prototype, { callingConv: '', attributes: AttributeList.EMPTY, gc: '', isUnknownIntrinsic: false });
 
 /** The parent of blocks that were freed. Without it, an edit to them would be lost in silence. */
 const UNLOADED = new Proxy({} as Func, {

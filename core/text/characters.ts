@@ -31,6 +31,7 @@ export enum Char {
   p = 112,
   r = 114,
   t = 116,
+  x = 120,
   openBrace = 123,
   bar = 124,
   closeBrace = 125,

@@ -97,8 +97,12 @@ export class Bodies implements BodyLoader {
   /** Call once the top level is read. Reads the bodies that name an undeclared global, to declare it or to fail. */
   settle(): void {
     for (const { global, mentionedIn } of this.mentioned) if (global) this.mentionsOfGlobal.set(global, mentionedIn!);
+    const { module } = this.p;
+    const declared = module.functions.length;
     for (const { global, mentionedIn } of this.mentioned) if (!global) for (const fn of mentionedIn!) fn.load();
-    if (this.mustLoadAll) this.p.module.loadAll();
+    // LLVM adds the intrinsics that were not declared in the order of their names.
+    for (const fn of module.functions.slice(declared).sort((a, b) => (a.name < b.name ? -1 : 1))) module.insert(fn);
+    if (this.mustLoadAll) module.loadAll();
   }
 
   mentioning(global: GlobalValue): Iterable<Func> {

@@ -37,7 +37,10 @@ import type { Parser } from './parser.ts';
 import { readType, readValueType } from './types.ts';
 
 export function failOnType(p: Parser, offset: number, found: Type, wanted: Type): never {
-  return p.fail(`this has the type ${found}, but ${wanted} is expected`, offset);
+  const onlyPointeesDiffer =
+    found.kind === 'pointer' && wanted.kind === 'pointer' && found.addressSpace === wanted.addressSpace;
+  const advice = onlyPointeesDiffer ? '; with -opaque-pointers they are one type' : '';
+  return p.fail(`this has the type ${found}, but ${wanted} is expected${advice}`, offset);
 }
 
 export const knownGlobal = (p: Parser): GlobalValue | undefined =>

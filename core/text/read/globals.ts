@@ -80,10 +80,23 @@ function readPlacement(p: Parser, global: GlobalValue): boolean {
   return true;
 }
 
+const UNNAMED_STARTS = new Set<string>([
+  ...LINKAGES,
+  'global',
+  'constant',
+  'thread_local',
+  'addrspace',
+  ...UNNAMED_ADDR,
+]);
+
+/** Until LLVM 3.8 an unnamed variable needed no `@0 =`. */
+export const startsUnnamedVariable = (p: Parser): boolean => UNNAMED_STARTS.has(p.keyword);
+
 /** `@name = ...` */
 export function readVariableOrAlias(p: Parser): void {
-  const name = readGlobalName(p);
-  p.expect(Char.equals);
+  const isBare = p.at(Token.keyword);
+  const name = isBare ? { name: p.numberedGlobals.size, offset: p.start } : readGlobalName(p);
+  if (!isBare) p.expect(Char.equals);
   const properties = readLinkage(p);
   if (p.acceptKeyword('thread_local')) {
     const models = ['localdynamic', 'initialexec', 'localexec'];
@@ -173,10 +186,14 @@ function readParameters(p: Parser): Parameters {
 }
 
 /** What follows `define` or `declare`. */
-export function readFunction(p: Parser, bodies: Bodies, isDefinition: boolean): void {
+export function readFunction(p: Parser, bodies: Bodies): void {
+  const isDefinition = p.keyword === 'define';
+  const isUnknownIntrinsic = !isDefinition && p.followsComment('; Unknown intrinsic');
+  p.next();
   let attachments = NO_ATTACHMENTS;
   while (!isDefinition && p.token === Token.metadataName) attachments = readAttachment(p, attachments);
   const properties = readLinkage(p);
+  properties.isUnknownIntrinsic = isUnknownIntrinsic;
   properties.callingConv = readCallingConv(p);
   const resultAttributes = readAttributes(p);
   const result = readType(p);

@@ -233,7 +233,11 @@ export class Lexer {
   private lexNumber(from: number, sign: number): void {
     const { bytes } = this;
     const end = this.scanDigits(from);
-    if (end > from && end - from <= 15 && (end === bytes.length || IS_NAME_BYTE[bytes[end]] === 0)) {
+    if (
+      end > from &&
+      end - from <= 15 &&
+      (end === bytes.length || IS_NAME_BYTE[bytes[end]] === 0 || this.isLaneCount(from, end))
+    ) {
       if (sign < 0) this.number = 0 - this.number;
       this.token = sign > 0 && this.takeColon() ? Token.labelId : Token.integer;
       return;
@@ -243,6 +247,17 @@ export class Lexer {
     for (; at < bytes.length && IS_LITERAL_BYTE[bytes[at]] === 1; at++) hash = mixHash(hash, bytes[at]);
     this.word = this.words.intern(bytes, this.start, (this.position = at), hash);
     this.token = this.takeColon() ? Token.label : Token.literal;
+  }
+
+  /** LLVM takes `<2x float>` for `<2 x float>`. */
+  private isLaneCount(from: number, end: number): boolean {
+    const { bytes } = this;
+    return (
+      bytes[end] === Char.x &&
+      bytes[from] !== Char.zero &&
+      !IS_NAME_BYTE[bytes[end + 1]] &&
+      bytes[end + 1] !== Char.colon
+    );
   }
 
   private lexOther(at: number, byte: number): void {
@@ -313,6 +328,16 @@ export class Lexer {
   skipSpan(span: Word): void {
     this.position = this.start + span.length;
     this.next();
+  }
+
+  /** Whether the line ahead of the current token is this comment. */
+  followsComment(comment: string): boolean {
+    let end = this.start;
+    while (end > 0 && this.bytes[end - 1] <= Char.space) end--;
+    return (
+      end >= comment.length &&
+      Array.from(comment).every((char, index) => this.bytes[end - comment.length + index] === char.charCodeAt(0))
+    );
   }
 
   /** Whether the token is of this kind. Unlike a comparison, it does not make the compiler assume that it stays so. */

@@ -5,12 +5,12 @@ import { COMDAT_SELECTIONS } from '../../ir/globals.ts';
 import { LIMITS } from '../../ir/limits.ts';
 import type { Module } from '../../ir/module.ts';
 import { remangleIntrinsics } from '../../ir/remangle.ts';
-import { type Source, UserError } from '../../ir/source.ts';
+import { Source, UserError } from '../../ir/source.ts';
 import type { StructType, Type } from '../../ir/types.ts';
 import { Char } from '../characters.ts';
 import { readAttributeGroup } from './attributes.ts';
 import { Bodies, skipUseListOrder } from './bodies.ts';
-import { readComdatName, readFunction, readVariableOrAlias } from './globals.ts';
+import { readComdatName, readFunction, readVariableOrAlias, startsUnnamedVariable } from './globals.ts';
 import { Token } from './lexer.ts';
 import { checkNodesDefined, readNode, readNodeDefinition } from './metadata.ts';
 import { Parser, type PointerMode, Restart } from './parser.ts';
@@ -27,8 +27,17 @@ export interface TextOptions {
 
 const BYTE_ORDER_MARK = [0xef, 0xbb, 0xbf];
 
-export function readText(source: Source, options: TextOptions = {}): Module {
-  if (source.bytes.length > LIMITS.inputBytes) throw new UserError(`${source.name} is larger than 2 GiB`);
+/** Windows PowerShell redirects output as UTF-16. */
+function asUtf8(source: Source): Source {
+  const [first, second] = source.bytes;
+  const encoding =
+    first === 0xff && second === 0xfe ? 'utf-16le' : first === 0xfe && second === 0xff ? 'utf-16be' : undefined;
+  return encoding ? new Source(source.name, new TextDecoder(encoding).decode(source.bytes)) : source;
+}
+
+export function readText(given: Source, options: TextOptions = {}): Module {
+  if (given.bytes.length > LIMITS.inputBytes) throw new UserError(`${given.name} is larger than 2 GiB`);
+  const source = asUtf8(given);
   let mode: PointerMode = options.opaquePointers ? 'convert' : options.typedPointers ? 'typed' : 'guess';
   for (;;) {
     try {
@@ -101,8 +110,8 @@ class ModuleReader {
     const { p } = this;
     const { module } = p;
     const readAssigned = (): string => (p.expect(Char.equals), p.readString());
-    if (p.acceptKeyword('define')) readFunction(p, this.bodies, true);
-    else if (p.acceptKeyword('declare')) readFunction(p, this.bodies, false);
+    if (p.keyword === 'define' || p.keyword === 'declare') readFunction(p, this.bodies);
+    else if (startsUnnamedVariable(p)) readVariableOrAlias(p);
     else if (p.acceptKeyword('attributes')) this.readAttributeGroup();
     else if (p.acceptKeyword('source_filename')) module.sourceFileName = readAssigned();
     else if (p.keyword === 'uselistorder' || p.keyword === 'uselistorder_bb') skipUseListOrder(p);

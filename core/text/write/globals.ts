@@ -83,6 +83,7 @@ export class GlobalPrinter extends InstructionPrinter {
     const { attributes, isDeclaration } = fn;
     const listed = attributes.fn.items.filter(({ form }) => form !== 'string');
     if (listed.length) out.text(`; Function Attrs: ${listed.map((attribute) => attributeText(attribute)).join(' ')}\n`);
+    if (fn.isUnknownIntrinsic && fn.isIntrinsic) out.text('; Unknown intrinsic\n');
     out.text(isDeclaration ? 'declare' : 'define');
     if (isDeclaration) this.attachments(fn.attachments, ' ');
     out.text(` ${linkageText(fn)}${word(fn.callingConv)}`);
