@@ -37,7 +37,6 @@ import {
 import { passedStruct } from './support/struct-args.ts';
 import { instructionsUsing } from './support/uses.ts';
 
-const BUILTIN = 'OclBuiltin';
 const VARIABLE_ALLOCA = 'hasVLA';
 /** IGC resolves these itself, so they are never linked. */
 const RESERVED_NAME = /^(__builtin_|__igcbuiltin_|llvm\.|printf$|_Z\d+(__builtin_bf16|__builtin_spirv|__spirv_))/;
@@ -68,10 +67,13 @@ function makeIndirect(fn: Func): void {
   if (!fn.isDeclaration) fn.linkage = 'external';
 }
 
+/** Older versions of IGC mark their builtins with LLVM's own attribute. */
+const isFromLibrary = (fn: Func): boolean => fn.hasAttribute('OclBuiltin') || fn.hasAttribute('builtin');
+
 const isLinked = (fn: Func): boolean =>
   fn.linkage === 'external' &&
   fn.callingConv === 'spir_func' &&
-  !fn.hasAttribute(BUILTIN) &&
+  !isFromLibrary(fn) &&
   !RESERVED_NAME.test(fn.name);
 
 const isDoubleMath = (fn: Func, prefix: RegExp): boolean => fn.returnType.scalar === DOUBLE && prefix.test(fn.name);
@@ -149,7 +151,7 @@ export class ProcessFuncAttributes implements ModulePass {
       if (causes.some((cause) => options[cause])) fn.addAttributes(stringAttribute(name, 'true'));
     if (fn.all('alloca').some(({ count }) => !(count instanceof ConstantInt)))
       fn.addAttributes(stringAttribute(VARIABLE_ALLOCA));
-    if (options.OptDisable && !fn.hasAttribute(BUILTIN) && !fn.hasAttribute('alwaysinline'))
+    if (options.OptDisable && !isFromLibrary(fn) && !fn.hasAttribute('alwaysinline'))
       fn.addAttributes('noinline', 'optnone');
 
     if (this.functions.isKernel(fn)) return;
@@ -163,7 +165,7 @@ export class ProcessFuncAttributes implements ModulePass {
   }
 
   private chooseCall(fn: Func): void {
-    const isBuiltin = fn.hasAttribute(BUILTIN) || fn.name.startsWith('__builtin_spirv_');
+    const isBuiltin = isFromLibrary(fn) || fn.name.startsWith('__builtin_spirv_');
     // Emulated `double` is too much code to have in several copies.
     const isBulky =
       this.emulation.isFull && (isBuiltin ? isDoubleMath(fn, /^__ocl_svml_/) : fn.instructions.some(computesDouble));

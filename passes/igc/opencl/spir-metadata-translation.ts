@@ -48,7 +48,7 @@ const BUILD_OPTIONS = {
 } as const;
 
 const CONSUMED = `opencl.kernels opencl.compiler.options opencl.compiler.ext.options opencl.enable.FP_CONTRACT
-  opencl.used.extensions opencl.used.optional.core.features`.split(/\s+/);
+  opencl.spir.version opencl.ocl.version opencl.used.extensions opencl.used.optional.core.features`.split(/\s+/);
 
 const INTEGER_NAMES: Record<number, string> = { 8: 'uchar', 16: 'ushort', 32: 'uint', 64: 'ulong' };
 
