@@ -23,6 +23,7 @@ import { JumpThreading } from './jump-threading.ts';
 import { Lcssa } from './lcssa.ts';
 import { Licm } from './licm.ts';
 import { LoopSimplify } from './loop-simplify.ts';
+import { LoopUnroll } from './loop-unroll.ts';
 import { LowerSwitch } from './lower-switch.ts';
 import { Mem2Reg } from './mem2reg.ts';
 import { SimplifyCfg } from './simplifycfg/simplifycfg.ts';
@@ -55,6 +56,7 @@ export default definePlugin({
     Lcssa,
     Licm,
     LoopSimplify,
+    LoopUnroll,
     LowerSwitch,
     Mem2Reg,
     SimplifyCfg,

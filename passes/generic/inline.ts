@@ -49,6 +49,9 @@ const isFree = (instruction: Instruction): boolean =>
   instruction.isDebug() ||
   isLifetimeMarker(instruction);
 
+const isRealCall = (instruction: Instruction): instruction is CallInst =>
+  instruction.is('call') && !instruction.calledFunction?.isIntrinsic;
+
 const isForced = (call: CallInst): boolean => call.hasAttribute('alwaysinline') && !call.attributes.fn.has('noinline');
 
 function savings(call: CallInst, callee: Func): number {
@@ -124,7 +127,7 @@ export class Inliner {
         ? !isStaticAlloca(instruction)
         : instruction.isCall() && instruction.hasAttribute('noduplicate');
       if (isFixed) size = Infinity;
-      else if (!isFree(instruction)) size++;
+      else if (!isFree(instruction)) size += isRealCall(instruction) ? SAVED.call + instruction.argCount : 1;
     }
     this.sizes.set(fn, { edits: fn.edits, size });
     return size;
