@@ -90,9 +90,7 @@ class Promotion {
     if (alloca.name) phis.forEach((phi, version) => (phi.name = `${alloca.name}.${version}`));
     for (const phi of phis) {
       this.phis.push(phi);
-      const first = declares.length ? phi.block.firstNonPhi! : undefined;
-      if (first && !first.is('catchswitch', 'catchpad', 'cleanuppad'))
-        for (const declare of declares) describe(declare, phi, first.is('landingpad') ? first.next! : first);
+      for (const declare of declares) if (!phi.block.isPad) describe(declare, phi, phi.block.firstNonPhi!);
     }
     return true;
   }

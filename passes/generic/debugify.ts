@@ -48,9 +48,6 @@ export const debugifiedFunctions = (module: Module): Func[] =>
 export const sizeInMemory = (module: Module, type: Type): number =>
   isSized(type) ? 8 * module.dataLayout.allocSize(type) : 0;
 
-const isPad = (instruction: Instruction): boolean =>
-  instruction.is('landingpad', 'catchpad', 'cleanuppad', 'catchswitch');
-
 /** Nothing may stand between a `musttail` call and the return. */
 function lastPlace(block: Block): Instruction {
   const last = block.last!;
@@ -94,6 +91,8 @@ class SyntheticInfo {
     };
     const scope = debugNode('DISubprogram', fields, { distinct: true });
     fn.setMetadata('dbg', scope);
+    // Without a compile unit these are leftovers, which LLVM drops as it reads.
+    for (const instruction of fn) if (instruction.isDebug()) instruction.erase();
     for (const instruction of fn)
       instruction.debugLoc = debugNode('DILocation', { line: ++this.lines, column: 1, scope });
   }
@@ -101,8 +100,8 @@ class SyntheticInfo {
   addVariables(fn: Func): void {
     const variables: MDNode[] = [];
     for (const block of fn.blocks) {
+      if (block.isPad) continue;
       const afterPhis = block.firstNonPhi!;
-      if (isPad(afterPhis)) continue;
       const end = lastPlace(block);
       for (const instruction of block.instructions) {
         if (instruction === end) break;

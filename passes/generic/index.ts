@@ -26,6 +26,7 @@ import { LoopSimplify } from './loop-simplify.ts';
 import { LoopUnroll } from './loop-unroll.ts';
 import { LowerSwitch } from './lower-switch.ts';
 import { Mem2Reg } from './mem2reg.ts';
+import { BottomUp, O0, O1, O2 } from './pipelines.ts';
 import { SimplifyCfg } from './simplifycfg/simplifycfg.ts';
 import { Dse } from './dse.ts';
 import { EarlyCse } from './early-cse.ts';
@@ -47,6 +48,7 @@ export default definePlugin({
     Dce,
     Adce,
     AlwaysInline,
+    BottomUp,
     CheckDebugify,
     Debugify,
     FixIrreducible,
@@ -72,6 +74,7 @@ export default definePlugin({
     Sroa,
     StripDebug,
   ],
+  pipelines: [O0, O1, O2],
   analyses: [
     Aliases,
     Calls,

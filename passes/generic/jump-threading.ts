@@ -58,8 +58,7 @@ function decidingPhi(block: Block): PhiInst | undefined {
 function copyCost(block: Block): number {
   let cost = 0;
   for (const instruction of block.instructions) {
-    if (isHandleType(instruction.type) || instruction.is('landingpad', 'catchpad', 'cleanuppad', 'alloca'))
-      return Infinity;
+    if (isHandleType(instruction.type) || instruction.is('alloca')) return Infinity;
     if (isConvergent(instruction) || (instruction.isCall() && instruction.hasAttribute('noduplicate'))) return Infinity;
     const isFree = instruction.is('phi', 'br', 'switch') || instruction.isDebug() || isLifetimeMarker(instruction);
     if (!isFree && (instruction !== block.last!.operands[0] || instruction.useCount > 1)) cost++;
@@ -129,7 +128,7 @@ export class JumpThreading implements FunctionPass {
     const headers = cycleHeaders(before);
     const threaded: [Block, Bypass[]][] = [];
     for (const block of before.reversePostOrder) {
-      const phi = headers.has(block) || block.isAddressTaken ? undefined : decidingPhi(block);
+      const phi = headers.has(block) || block.isAddressTaken || block.isPad ? undefined : decidingPhi(block);
       const decided = phi ? [...decidedEdges(block, phi)].filter(([target]) => !headers.has(target)) : [];
       if (!decided.length || copyCost(block) * decided.length > MAX_COPIES) continue;
       threaded.push([block, decided.map(([target, edges]) => bypass(block, edges, target))]);

@@ -35,6 +35,8 @@ const PIPELINES: Record<string, ((fn: Func) => void) | undefined> = {
       expect(uses.every((use) => loop.contains(blockOfUse(use)))).toBe(true);
     }
   },
+  O1: undefined,
+  O2: undefined,
 };
 
 describe('on random control flow', () => {

@@ -1,0 +1,99 @@
+/**
+ * The standard pipelines. `-O1` and `-O2` finish one function at a time, callees first: clean it up, inline into it, then
+ * optimize it. So the inliner weighs and copies code that is already small, and no function is optimized twice.
+ */
+import {
+  type Analysis,
+  Argument,
+  type CallGraph,
+  Calls,
+  type Func,
+  type Module,
+  type ModulePass,
+  option,
+  options,
+  type OptionsOf,
+  pass,
+  PassManager,
+  pipeline,
+  type Step,
+} from 'passmill';
+import { Adce } from './adce.ts';
+import { Dse } from './dse.ts';
+import { EarlyCse } from './early-cse.ts';
+import { GlobalDce } from './globaldce.ts';
+import { Gvn } from './gvn.ts';
+import { AlwaysInline, InlineOptions, Inliner } from './inline.ts';
+import { InstCombine } from './instcombine/instcombine.ts';
+import { JumpThreading } from './jump-threading.ts';
+import { Licm } from './licm.ts';
+import { MemcpyOpt } from './memcpyopt.ts';
+import { Sccp } from './sccp.ts';
+import { SimplifyCfg } from './simplifycfg/simplifycfg.ts';
+import { Sroa } from './sroa/sroa.ts';
+
+const BEFORE_INLINING: readonly Step[] = [Sroa];
+
+const AFTER_INLINING: Readonly<Record<'O1' | 'O2', readonly Step[]>> = {
+  O1: [Sroa, EarlyCse, InstCombine, JumpThreading, SimplifyCfg, Adce, InstCombine],
+  O2: [
+    MemcpyOpt,
+    Sroa,
+    EarlyCse,
+    InstCombine,
+    JumpThreading,
+    SimplifyCfg,
+    Sccp,
+    Licm,
+    Gvn,
+    Dse,
+    Adce,
+    SimplifyCfg,
+    InstCombine,
+  ],
+};
+
+const BottomUpOptions = options({
+  level: option.choice('bottom-up-level', ['O1', 'O2'], 'O2', 'Which passes bottom-up runs on each function'),
+});
+
+/** Whether the function only hands its arguments on to another, as the kernels that clang writes do. */
+function isWrapper({ entry: { first: call, last } }: Func): boolean {
+  return call!.is('call') && call.next === last && last!.is('ret') && call.args.every((arg) => arg instanceof Argument);
+}
+
+@pass({
+  name: 'bottom-up',
+  summary: 'Inline into each function and optimize it, callees first',
+  inject: [PassManager, Inliner, Calls, InlineOptions, BottomUpOptions],
+})
+export class BottomUp implements ModulePass {
+  constructor(
+    private readonly manager: PassManager,
+    private readonly inliner: Inliner,
+    private readonly calls: Analysis<CallGraph, Module>,
+    private readonly inlining: OptionsOf<typeof InlineOptions>,
+    private readonly options: OptionsOf<typeof BottomUpOptions>,
+  ) {}
+
+  runOnModule(module: Module): void {
+    const { manager } = this;
+    const [before, after] = [manager.plan(BEFORE_INLINING), manager.plan(AFTER_INLINING[this.options.level])];
+    const graph = this.calls.of(module);
+    for (const fn of graph.bottomUp) {
+      if (fn.erased) continue;
+      manager.runOnFunction(before, fn);
+      // A wrapper gets a body that is optimized already.
+      const isDone = isWrapper(fn);
+      this.inliner.inlineInto(fn, graph, this.inlining.threshold);
+      if (!isDone) manager.runOnFunction(after, fn);
+    }
+  }
+}
+
+export const O0 = pipeline({ name: 'O0', summary: 'Only inline what must be', steps: [AlwaysInline] });
+
+const optimizing = (level: string): Step[] => [GlobalDce, { pass: BottomUp, parameters: `level=${level}` }, GlobalDce];
+
+export const O1 = pipeline({ name: 'O1', summary: 'Inline, promote to SSA and simplify', steps: optimizing('O1') });
+export const O2 = pipeline({ name: 'O2', summary: 'As O1, and optimize loops and memory', steps: optimizing('O2') });
