@@ -1,7 +1,7 @@
 /**
  * Dominator-based value numbering (Briggs, Cooper and Simpson, 1997). It does what `early-cse` does, sees past the
- * writes that alias analysis rules out, and uses what the branches that led to a block say. It removes no partial
- * redundancy, so it adds no phi and moves nothing.
+ * writes that alias analysis rules out, and uses what the branches that led to a block say. What both arms of a
+ * branch compute is computed once, ahead of it. It adds no phi, and never moves a call or a load.
  *
  *     %a = load float, ptr addrspace(1) %p
  *     store float 0.0, ptr addrspace(3) %q

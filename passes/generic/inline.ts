@@ -39,7 +39,7 @@ export const InlineOptions = options({
 
 const INSTRUCTION_COST = 5;
 /** What inlining is likely to save, in instructions. */
-const SAVED = { call: 6, argument: 1, constant: 4, stackSlot: 10, handle: 20, hint: 20, lastCall: 3000 };
+const SAVED = { call: 6, argument: 1, constant: 1, stackSlot: 5, handle: 5, hint: 20, lastCall: 3000 };
 /** A function that has grown to this many instructions takes in only what it must. */
 const MAX_CALLER_SIZE = 50_000;
 

@@ -15,7 +15,14 @@ import {
   isLifetimeMarker,
 } from 'passmill';
 import { type Loop, type LoopInfo, Loops, mapValue, MDNode, option, options, type OptionsOf, pass } from 'passmill';
-import { removeUnreachableBlocks, Statistics, underlyingObject, type Value, type ValueMap } from 'passmill';
+import {
+  removeUnreachableBlocks,
+  simplifyInstruction,
+  Statistics,
+  underlyingObject,
+  type Value,
+  type ValueMap,
+} from 'passmill';
 
 const UnrollOptions = options({
   threshold: option.int(
@@ -118,7 +125,8 @@ function unroll({ header, entering, latch, test, staysAt, blocks }: Shape, round
   let from = entering;
   for (let round = 1; round < rounds; round++) {
     const map: ValueMap = new Map();
-    const [firstCopy] = cloneBlocks(blocks, header.parent!, map, { suffix: `.${round}`, before: header });
+    const copies = cloneBlocks(blocks, header.parent!, map, { suffix: `.${round}`, before: header });
+    const [firstCopy] = copies;
     const copyOf = <V extends Value>(value: V): V => mapValue(value, map) as V;
     const [nextFrom, testCopy] = [copyOf(latch), copyOf(test)];
     const inputs = phis.map((phi) => phi.removeEdge(from));
@@ -129,8 +137,19 @@ function unroll({ header, entering, latch, test, staysAt, blocks }: Shape, round
     retarget(nextFrom, firstCopy, header);
     retarget(from, header, firstCopy);
     from = nextFrom;
+    simplify(copies);
   }
   branchOnlyTo(test.block, test.successors[1 - staysAt]);
+  for (const phi of phis) phi.replaceWith(phi.incomingFor(from)!);
+  simplify(blocks);
+}
+
+/** Folds the counter into its users, so that `sroa` can follow at once. */
+function simplify(blocks: readonly Block[]): void {
+  for (const instruction of blocks.flatMap((block) => block.instructions)) {
+    const simpler = simplifyInstruction(instruction, instruction.module.dataLayout);
+    if (simpler) instruction.replaceWith(simpler);
+  }
 }
 
 function retarget({ last }: Block, old: Block, target: Block): void {

@@ -27,6 +27,7 @@ import { AlwaysInline, InlineOptions, Inliner } from './inline.ts';
 import { InstCombine } from './instcombine/instcombine.ts';
 import { JumpThreading } from './jump-threading.ts';
 import { Licm } from './licm.ts';
+import { LoopUnroll } from './loop-unroll.ts';
 import { MemcpyOpt } from './memcpyopt.ts';
 import { Sccp } from './sccp.ts';
 import { SimplifyCfg } from './simplifycfg/simplifycfg.ts';
@@ -39,10 +40,11 @@ const AFTER_INLINING: Readonly<Record<'O1' | 'O2', readonly Step[]>> = {
   O2: [
     MemcpyOpt,
     Sroa,
-    EarlyCse,
     InstCombine,
     JumpThreading,
     SimplifyCfg,
+    LoopUnroll,
+    Sroa,
     Sccp,
     Licm,
     Gvn,

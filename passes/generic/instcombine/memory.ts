@@ -38,6 +38,17 @@ export const MEMORY_RULES = [
     return build.gep(sourceType, inner.pointer, [index], { flags: inner.flags & outer.flags & Flag.inbounds });
   }),
 
+  // p[i + 1]  ->  (p + i)[1]: neighbours share an address, and the constant goes into the access.
+  combineRule('split-constant-offset', ['getelementptr'], ({ pointer, sourceType, operands, type }, { build }) => {
+    const [, index] = operands;
+    if (operands.length !== 2 || type.kind !== 'pointer' || !isSole(index, 'sext')) return undefined;
+    const sum = index.source;
+    const addend = isSole(sum, 'add') && sum.hasFlag(Flag.nsw) ? intOf(sum.right) : undefined;
+    if (!addend || !sum.is('add') || underlyingObject(pointer).is('alloca')) return undefined;
+    const shared = build.gep(sourceType, pointer, [build.cast('sext', sum.left, index.type)]);
+    return build.gep(sourceType, shared, [int(index.type, addend.signed)]);
+  }),
+
   // *(c ? &a : &b)  ->  c ? a : b, which lets both be promoted
   combineRule('load-both-choices', ['load'], (load, { build, layout }) => {
     const { pointer, type, align } = load;

@@ -11,6 +11,7 @@ import {
 } from 'passmill';
 import { isEquality, isSignedPredicate, isWellDefined, logicalOperands, negated, OPCODES } from 'passmill';
 import { type DataLayout, type Opcode, Form, Outcome, type Value } from 'passmill';
+import { laneCount, otherOperand, zero } from 'passmill';
 import { edit, hasOneUse, isBoolean, isNumeric, isSole } from './shapes.ts';
 
 const COMPUTING: readonly Opcode[] = Object.values(OPCODES)
@@ -92,6 +93,38 @@ export const SELECT_RULES = [
     const opcode = logicalOperands(select, 'and') ? 'and' : 'or';
     const sides = logicalOperands(select, opcode);
     return sides && isWellDefined(sides[1]) && build.binary(opcode, ...sides);
+  }),
+
+  // (x & sext c) | (y & ~sext c)  ->  c ? x : y, which is how clang writes `?:` on vectors
+  combineRule('blend-to-select', ['or'], ({ left, right }, { build }) => {
+    if (!isSole(left, 'and') || !isSole(right, 'and')) return undefined;
+    for (const [kept, cleared] of [
+      [left, right],
+      [right, left],
+    ]) {
+      for (const mask of kept.operands) {
+        const opposite = cleared.operands.find((operand) => negated(operand) === mask);
+        if (!opposite || !mask.is('sext') || !isBoolean(mask.source)) continue;
+        return build.select(mask.source, otherOperand(kept, 'and', mask)!, otherOperand(cleared, 'and', opposite)!);
+      }
+    }
+    return undefined;
+  }),
+
+  // bitcast (c ? bitcast x : 1)  ->  c ? x : bitcast 1
+  combineRule('select-in-first-type', ['bitcast'], ({ source, type }, { build }) => {
+    if (!isSole(source, 'select') || !type.bits || laneCount(type) !== laneCount(source.type)) return undefined;
+    const isUndone = (side: Value): boolean => side.is('bitcast') && side.source.type === type;
+    const sides = [source.ifTrue, source.ifFalse];
+    if (!sides.some(isUndone) || !sides.every((side) => isUndone(side) || isNumeric(side))) return undefined;
+    const [ifTrue, ifFalse] = sides.map((side) => build.cast('bitcast', side, type));
+    return build.select(source.condition, ifTrue, ifFalse);
+  }),
+
+  // x & sext c  ->  c ? x : 0
+  combineRule('mask-to-select', ['and'], (and, { build }) => {
+    const mask = and.operands.find((operand) => isSole(operand, 'sext') && isBoolean(operand.source));
+    return mask?.is('sext') && build.select(mask.source, otherOperand(and, 'and', mask)!, zero(and.type));
   }),
 
   // x < y ? x : y  ->  smin(x, y)

@@ -1,7 +1,15 @@
 /** The walk down the dominator tree that `early-cse` and `gvn` share. */
 import { Access, type AliasInfo, type Block, bool, Builder, callAccess, callReturns, Constant } from 'passmill';
 import { ConstantInt, type DataLayout, type DominatorTree, eraseIfDead, Form, impliedValue } from 'passmill';
-import { type Instruction, isConvergent, isTriviallyDead, keepSharedFacts, type LoadInst, locationOf } from 'passmill';
+import {
+  type Instruction,
+  isConvergent,
+  isSafeToSpeculate,
+  isTriviallyDead,
+  keepSharedFacts,
+  type LoadInst,
+  locationOf,
+} from 'passmill';
 import { logicalOperands, negated, simplifyInstruction, splitOffset, type StoreInst, type Value } from 'passmill';
 import { computeSame, ExpressionHasher } from './expressions.ts';
 import { MemoryHistory, type Moment } from './memory-history.ts';
@@ -27,6 +35,15 @@ interface Outcome {
 /** How many of the latest conditions on one value are asked about a comparison, and how deep a condition is opened. */
 const MAX_CONDITIONS = 8;
 
+/** How far up the dominator tree an instruction is moved. */
+const MAX_HOIST_STEPS = 8;
+
+/** Whether the instruction only picks or regroups registers, which costs a GPU nothing. */
+const onlyRenames = (instruction: Instruction): boolean =>
+  instruction.is('extractelement', 'insertelement')
+    ? instruction.index instanceof Constant
+    : instruction.is('shufflevector', 'bitcast');
+
 export class Eliminator {
   private readonly hasher = new ExpressionHasher();
   private readonly expressions: ScopedTable<number, Available>;
@@ -34,11 +51,13 @@ export class Eliminator {
   private readonly constants: ScopedTable<Value, Constant>;
   /** By the left operand of the comparison. */
   private readonly outcomes: ScopedTable<Value, Outcome>;
+  /** The last instruction with each hash, in scope or not. */
+  private readonly latest = new Map<number, Instruction>();
   private readonly history: MemoryHistory;
   private readonly maybeDead: Value[] = [];
   private now!: Moment;
 
-  /** Without `aliases`, any write is taken to change all memory, and branch conditions are not used. */
+  /** Without `aliases`, any write is taken to change all memory, branch conditions are not used, and nothing moves. */
   constructor(
     private readonly dominators: DominatorTree,
     private readonly layout: DataLayout,
@@ -100,11 +119,40 @@ export class Eliminator {
       earlier &&
       (earlier.block === block || !isConvergent(instruction)) &&
       !(access && this.history.changesBetween(earlier, this.now, () => true));
+    const sibling = !earlier && !access && this.aliases ? this.hoistedSibling(instruction, hash) : undefined;
+    if (sibling) return sibling;
     if (!isUsable || access)
       this.expressions.set(hash, block, { instruction: isUsable ? earlier.instruction : instruction, block, writes });
     if (!isUsable) return undefined;
     keepSharedFacts(earlier.instruction, instruction);
     return earlier.instruction;
+  }
+
+  /** An equal instruction on another path, moved up to where the paths part, if no path then does more work. */
+  private hoistedSibling(instruction: Instruction, hash: number): Instruction | undefined {
+    const sibling = this.latest.get(hash);
+    this.latest.set(hash, instruction);
+    if (
+      !sibling ||
+      !computeSame(sibling, instruction) ||
+      instruction.is('call', 'phi') ||
+      !isSafeToSpeculate(instruction)
+    )
+      return undefined;
+    let fork = instruction.block;
+    for (let steps = 0; !this.dominators.dominates(fork, sibling.block); steps++) {
+      if (steps === MAX_HOIST_STEPS) return undefined;
+      fork = this.dominators.idom(fork)!;
+    }
+    if (fork !== sibling.block) {
+      const onAllPaths =
+        fork.last!.is('br') && fork.successors.every((arm) => arm === sibling.block || arm === instruction.block);
+      if (!fork.last!.is('br', 'switch') || !(onAllPaths || onlyRenames(instruction))) return undefined;
+      sibling.insertBefore(fork.last);
+    }
+    keepSharedFacts(sibling, instruction);
+    this.latest.set(hash, sibling);
+    return sibling;
   }
 
   private keyOf(access: LoadInst | StoreInst): string {

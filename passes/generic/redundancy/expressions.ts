@@ -36,7 +36,7 @@ export function computeSame(a: Instruction, b: Instruction): boolean {
   if (a.getMetadata('spirv.Decorations') !== b.getMetadata('spirv.Decorations')) return false;
   const inOrder = sameItems(a.operands, b.operands);
   const isSwapped = a.operands[0] === b.operands[1] && a.operands[1] === b.operands[0];
-  const twin = <I extends Instruction>(_: I): I => b as I;
+  const twin = <I extends Instruction>(like: I): I => b as typeof like;
   if (a.is('icmp', 'fcmp'))
     return (inOrder && a.predicate === twin(a).predicate) || (isSwapped && swappedPredicate(a) === twin(a).predicate);
   if (!inOrder) return a.info.commutative && isSwapped;
