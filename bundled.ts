@@ -7,6 +7,11 @@ export const BUNDLED: readonly LazyPlugin[] = [
   { prefix: 'igc-', load: () => import('./passes/igc/index.ts') },
   { prefix: 'spirv-', load: () => import('./passes/spirv/index.ts') },
   { prefix: 'vulkan-', load: () => import('./passes/vulkan/index.ts') },
+  {
+    commands: { igc_opt: "Run passes as Intel's igc_opt does" },
+    hasNoPasses: true,
+    load: () => import('./plugins/igc-opt/index.ts'),
+  },
   { commands: { llc: 'Compile LLVM IR for a GPU' }, hasNoPasses: true, load: () => import('./plugins/llc/index.ts') },
   { commands: LIT_COMMANDS, hasNoPasses: true, load: () => import('./plugins/lit/index.ts') },
 ];

@@ -71,10 +71,7 @@ function makeIndirect(fn: Func): void {
 const isFromLibrary = (fn: Func): boolean => fn.hasAttribute('OclBuiltin') || fn.hasAttribute('builtin');
 
 const isLinked = (fn: Func): boolean =>
-  fn.linkage === 'external' &&
-  fn.callingConv === 'spir_func' &&
-  !isFromLibrary(fn) &&
-  !RESERVED_NAME.test(fn.name);
+  fn.linkage === 'external' && fn.callingConv === 'spir_func' && !isFromLibrary(fn) && !RESERVED_NAME.test(fn.name);
 
 const isDoubleMath = (fn: Func, prefix: RegExp): boolean => fn.returnType.scalar === DOUBLE && prefix.test(fn.name);
 

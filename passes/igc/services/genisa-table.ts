@@ -38,9 +38,12 @@ export const GENISA_GROUPS: readonly { memory: MemoryUse; attributes?: readonly 
       ubfe ibfe: i32 (3i32)
       bfn: * (3= i8)
       firstbitHi firstbitLo firstbitShi: i32 (i32)
-      bfrev frc fsat isat usat rsq tanh ROUNDNE IEEE.Sqrt GradientX GradientY GradientXfine GradientYfine: * (=)
+      bfrev frc fsat isat usat rsq tanh sigm GradientX GradientY GradientXfine GradientYfine: * (=)
       imulH umulH IEEE.Divide add.rtz add.rte add.rtn add.rtp mul.rtz mul.rte mul.rtn mul.rtp: * (2=)
       fma.rtz fma.rtp fma.rtn: * (3=)
+      ROUNDNE IEEE.Sqrt: = (=)
+      ShflIdx4Lut sub.group.MaxReduce: = (* ...)
+      ShflIdx4 ShflIdx4Vec ShflIdx4Packed ShflIdx4VecPacked: * (= *)
       uaddc usubb: * (* =)
       IEEE.Sqrt.rm: * (= i32)
       IEEE.Divide.rm FPBinaryOperator: * (2= i32)
@@ -112,30 +115,47 @@ export const GENISA_GROUPS: readonly { memory: MemoryUse; attributes?: readonly 
   {
     memory: 'read',
     lines: `
-      simdBlockRead: * (*)
-      simdBlockReadBindless: * (* i32)
-      simdMediaBlockRead MediaBlockRead: * (* ...)
       LSCLoad LSCLoadBlock: * (* 4i32)
       PredicatedLoad: * (* i64 i1 *)`,
   },
   {
+    memory: 'read',
+    attributes: ['convergent'],
+    lines: `
+      simdBlockRead: * (*)
+      simdBlockReadBindless: * (* i32)
+      simdMediaBlockRead MediaBlockRead: * (* ...)`,
+  },
+  {
     memory: 'any',
     lines: `
-      simdBlockWrite: void (2*)
-      simdBlockWriteBindless: void (2* i32)
-      simdMediaBlockWrite: void (* 3i32 *)
-      MediaBlockWrite: void (* 5i32 *)
+      HDCuncompressedwrite: void (* =)
+      LSCLoadCmask: * (* ...)
+      LSCAtomicInts LSCAtomicFP32 LSCAtomicFP64 LSCAtomicBF16: * (* i32 2* ...)
+      LSCStoreCmask: void (* i32 * ...)
       LSCStore LSCStoreBlock: void (* i32 * 3i32)
       LSCPrefetch: void (* ...)
       PredicatedStore: void (2* i64 i1)
-      LSC2DBlockRead LSC2DBlockPrefetch: * (i64 9i32 2i1 i32)
+      LSC2DBlockRead: * (i64 9i32 2i1 i32)
+      LSC2DBlockPrefetch: void (i64 9i32 2i1 i32)
       LSC2DBlockWrite: void (i64 9i32 2i1 i32 *)
       LSC2DBlockReadAddrPayload: * (* 6i32 2i1 i32)
       LSC2DBlockWriteAddrPayload: void (* 6i32 2i1 i32 *)
       assume.uniform SetImplicitBufferPtr SetLocalIdBufferPtr: void (*)
-      cycleCounter movcr movflag getSR0 SetDebugReg eu.thread.pause thread.exit dummyInst source.value: = (...)
-      StackAlloca VLAStackAlloca software.exception flushsampler: = (...)
-      createMessagePhases createMessagePhasesNoInit getMessagePhase simdGetMessagePhase setMessagePhase: = (...)
+      cycleCounter movcr movflag getSR0 setSR0 SetDebugReg eu.thread.pause thread.exit dummyInst source.value: = (...)
+      StackAlloca VLAStackAlloca software.exception flushsampler getStackPointer getStackSizePerThread: = (...)
+      enable.ieee.exception.trap disable.ieee.exception.trap extractMVAndSAD cmpSADs: = (...)
+      vaErode vaDilate vaMinMax vaMinMaxFilter vaConvolve vaConvolveGRF.16x1 vaConvolveGRF.16x4: = (...)
+      vaCentroid vaBoolCentroid vaBoolSum: = (...)
+      createMessagePhases createMessagePhasesNoInit getMessagePhase setMessagePhase setMessagePhase.legacy: = (...)
+      createMessagePhasesV createMessagePhasesNoInitV getMessagePhaseX setMessagePhaseV: * (...)
+      simdGetMessagePhase broadcastMessagePhase: * (...)
+      getMessagePhaseV: = (* ...)
+      getMessagePhaseXV simdGetMessagePhaseV broadcastMessagePhaseV: * (* ...)
+      setMessagePhaseX setMessagePhaseX.legacy: = (3= *)
+      setMessagePhaseXV: * (3= *)
+      simdSetMessagePhase: = (5= *)
+      simdSetMessagePhaseV: * (5= *)
       vmeSendIME vmeSendFBR vmeSendSIC vmeSendFBR2 vmeSendSIC2: = (...)
       TraceRayAsyncHL: void (i32 2= 5i32 8f32 *! 3i32 f32)
       vmeSendIME2: * (* 4=)`,
@@ -144,6 +164,11 @@ export const GENISA_GROUPS: readonly { memory: MemoryUse; attributes?: readonly 
     memory: 'any',
     attributes: ['convergent'],
     lines: `
+      simdBlockWrite: void (2*)
+      simdBlockWriteBindless: void (2* i32)
+      simdMediaBlockWrite: void (* 3i32 *)
+      MediaBlockWrite: void (* 5i32 *)
+      MediaBlockRectangleRead simdMediaRegionCopy: void (...)
       memoryfence: void (8i1 i32)
       typedmemoryfence systemmemoryfence: void (i1)
       LSCFence: void (3i32)

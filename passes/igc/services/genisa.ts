@@ -32,12 +32,12 @@ export function genIsaTable(): ReadonlyMap<string, GenIsaInfo> {
   ));
 }
 
-/** The row with the longest name that starts the symbol. */
+/** The row with the longest name that starts the symbol, unless that only starts the name of another intrinsic. */
 function rowOf(symbol: string): GenIsaInfo | undefined {
   if (!symbol.startsWith(PREFIX)) return undefined;
   for (let end = symbol.length; end > PREFIX.length; end = symbol.lastIndexOf('.', end - 1)) {
-    const row = genIsaTable().get(symbol.slice(PREFIX.length, end));
-    if (row) return row;
+    const row = genIsaTable().get(symbol.slice(PREFIX.length, end).replaceAll('_', '.'));
+    if (row) return /^\.(?!isVoid|struct|class)[a-z]+(\.|$)/i.test(symbol.slice(end)) ? undefined : row;
   }
   return undefined;
 }
@@ -110,6 +110,17 @@ export function callGenIsa(
 ): CallInst {
   const params = args.map((arg) => arg.type);
   return builder.call(declareGenIsa(builder.module, name, result, params), args, details);
+}
+
+/** Gives a call to an intrinsic an argument of another type, and so another overload to call. */
+export function retypeGenIsaArgument(call: CallInst, index: number, value: Value): void {
+  call.setOperand(index, value);
+  call.callee = declareGenIsa(
+    call.module,
+    genIsaName(call)!,
+    call.type,
+    call.args.map((arg) => arg.type),
+  );
 }
 
 function checkSignature(fn: Func, { name, signature }: GenIsaInfo): void {

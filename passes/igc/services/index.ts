@@ -8,3 +8,4 @@ export * from './mode.ts';
 export * from './platform.ts';
 export * from './regkeys.ts';
 export * from './schema.ts';
+export * from './resources.ts';

@@ -1,9 +1,23 @@
-import { type Func, Instrumentation, MDNode, Module, service, ValueMetadata } from 'passmill';
+import {
+  type Func,
+  Instrumentation,
+  MDNode,
+  Module,
+  option,
+  options,
+  type OptionsOf,
+  service,
+  ValueMetadata,
+} from 'passmill';
 import { writeNode } from './codecs.ts';
 import { IgcMode } from './mode.ts';
 import { FUNCTION_METADATA, type FunctionMetadata, MODULE_METADATA, type ModuleMetadata } from './schema.ts';
 
 const NAME = 'IGCMetadata';
+
+export const MetadataOptions = options({
+  bindless: option.switch('bindless-images', 'Set UseBindlessImage in !IGCMetadata'),
+});
 
 function isSameTree(a: unknown, b: unknown): boolean {
   if (a === b) return true;
@@ -20,7 +34,7 @@ function isSameTree(a: unknown, b: unknown): boolean {
  * `!IGCMetadata` as plain objects, which passes read and assign to. What they change is written back after the last
  * pass, except under `igc_opt`, where only `serialize` writes.
  */
-@service({ name: 'igc-metadata', inject: [Module, IgcMode, Instrumentation] })
+@service({ name: 'igc-metadata', inject: [Module, IgcMode, Instrumentation, MetadataOptions] })
 export class IgcMetadata {
   readonly module: ModuleMetadata;
 
@@ -28,8 +42,10 @@ export class IgcMetadata {
     private readonly ir: Module,
     private readonly mode: IgcMode,
     instrumentation: Instrumentation,
+    { bindless }: OptionsOf<typeof MetadataOptions>,
   ) {
     this.module = this.read();
+    this.module.UseBindlessImage ||= bindless;
     if (!mode.isIgcOpt) instrumentation.add({ afterPipeline: () => this.writeBack() });
   }
 

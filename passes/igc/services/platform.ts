@@ -64,6 +64,15 @@ export class Platform {
     return this.isCoreAtLeast('xe-hpc') ? 64 : 32;
   }
 
+  /** Typed reads can decode every image format, so that read-write images need not go through the sampler. */
+  get hasFullTypedReads(): boolean {
+    return this.isCoreAtLeast('xe-hp');
+  }
+
+  get hasRegionGroups(): boolean {
+    return this.isCoreAtLeast('xe3p');
+  }
+
   get minSimdWidth(): number {
     return this.grfBytes / 4;
   }

@@ -26,6 +26,11 @@ export const REGKEYS = {
   OverrideOCLMaxParamSize: 0,
   PreservePaddingInAggregateArgumentsPass: true,
   SToSProducesPositivePointer: false,
+  ShortImplicitPayloadHeader: -1,
+  DumpHasNonKernelArgLdSt: false,
+  EnableFallbackToBindless: true,
+  EnableOptionalBufferOffset: true,
+  EnableStatefulAtomic: false,
 } satisfies Record<string, boolean | number | string>;
 
 type Keys = typeof REGKEYS;

@@ -44,6 +44,7 @@ export const FUNCTION_METADATA = struct({
   localOffsets: list(struct({ m_Offset: i32(), m_Var: global<GlobalVariable>() })),
   ...each(dimensions, 'workGroupWalkOrder threadGroupSize threadGroupSizeHint'),
   vecTypeHint: text(),
+  ...each(list(ARG_INFO), 'argInfoList implicitArgInfoList'),
   funcArgs: list(struct({ ...each(i32(-1), 'bufferLocationIndex bufferLocationCount'), isEmulationArg: flag() })),
   functionType: text<'KernelFunction' | 'CallableShader' | 'UserFunction'>('KernelFunction'),
   rtInfo: rayTracingShader,
@@ -75,7 +76,6 @@ export const FUNCTION_METADATA = struct({
   m_OpenCLArgScalarAsPointers: set(i32()),
   m_OptsToDisablePerFunc: set(text()),
   ...each(u32(), 'maxRegNonUniformPressure maxRegUniformPressure bestGuessSimd'),
-  ...each(list(ARG_INFO), 'argInfoList implicitArgInfoList'),
 });
 export type FunctionMetadata = ValueOf<typeof FUNCTION_METADATA>;
 
