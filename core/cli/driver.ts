@@ -174,12 +174,7 @@ async function runOn(
   };
   try {
     const silent = { ...recipe, steps: [...recipe.steps, ...(format?.lowering ?? [])], format: undefined };
-    const { output } = await compile(
-      readInput(host, input),
-      disableOutput ? silent : recipe,
-      session,
-      host.registry,
-    );
+    const { output } = await compile(readInput(host, input), disableOutput ? silent : recipe, session, host.registry);
     if (output) await writeOutput(host, outputPath(input, format!.extensions[0], recipe, request, written), output);
   } catch (error) {
     print();

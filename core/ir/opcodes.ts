@@ -37,31 +37,31 @@ export const POISON_FLAGS =
   GEP_FLAGS | NO_WRAP | Flag.exact | Flag.disjoint | Flag.nneg | Flag.samesign | Flag.nnan | Flag.ninf;
 
 /** Opcodes of one form are written, read and checked alike. Numbers, since hot loops switch on them. */
-export const Form = {
-  binary: 0,
-  call: 1,
-  cast: 2,
-  compare: 3,
+export enum Form {
+  binary,
+  call,
+  cast,
+  compare,
   /** Just a list of typed operands. */
-  plain: 4,
-  phi: 5,
-  load: 6,
-  store: 7,
-  gep: 8,
-  alloca: 9,
-  br: 10,
-  ret: 11,
-  shuffle: 12,
-  member: 13,
-  switch: 14,
-  atomic: 15,
-  record: 16,
+  plain,
+  phi,
+  load,
+  store,
+  gep,
+  alloca,
+  br,
+  ret,
+  shuffle,
+  member,
+  switch,
+  atomic,
+  record,
   /** Exception handling and other rarities, each with its own syntax. */
-  other: 17,
-} as const;
+  other,
+}
 
 interface Row {
-  readonly form: number;
+  readonly form: Form;
   /** The flags that the opcode may carry. */
   readonly flags?: number;
   /** The kind of scalar that a binary operator or comparison works on. */
@@ -77,8 +77,8 @@ interface Row {
 const integer = (flags: number, commutative = false): Row => ({ form: Form.binary, domain: 'int', flags, commutative });
 const floating = (commutative = false): Row => ({ form: Form.binary, domain: 'float', flags: FAST_MATH, commutative });
 const cast = (flags = 0): Row => ({ form: Form.cast, flags });
-const terminator = (form: number): Row => ({ form, terminator: true, pinned: true });
-const pinned = (form: number, flags = 0): Row => ({ form, flags, pinned: true });
+const terminator = (form: Form): Row => ({ form, terminator: true, pinned: true });
+const pinned = (form: Form, flags = 0): Row => ({ form, flags, pinned: true });
 const record: Row = { form: Form.record, since: 19 };
 
 const ROWS = {

@@ -122,6 +122,7 @@ export class Bodies implements BodyLoader {
       else readBlock(p, locals);
     }
     locals.checkAllDefined();
+    locals.release();
   }
 }
 

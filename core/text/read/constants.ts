@@ -110,9 +110,9 @@ function remembered(p: Parser, type: Type, close: Char, read: (p: Parser, type: 
 }
 
 function readLiteral(p: Parser, type: Type): Constant {
-  if (type.kind === 'int') return int(type, p.readBigInt());
   const { word } = p;
   if (word.constant?.type !== type) {
+    if (type.kind === 'int') return (word.constant = int(type, p.readBigInt()));
     const bits = type.kind === 'float' ? parseFloatLiteral(word.text, type.format) : undefined;
     if (type.kind !== 'float' || bits === undefined)
       return p.fail(`${word.text} is not an exact value of type ${type}`);

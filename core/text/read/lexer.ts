@@ -36,7 +36,7 @@ export enum Token {
   attributeGroup,
   /** `#dbg_value`; `word` */
   record,
-  /** An integer of up to 15 digits; `number` */
+  /** An integer of up to 9 digits, which is always a small integer to V8; `number` */
   integer,
   /** Any other number; `word` */
   literal,
@@ -211,7 +211,7 @@ export class Lexer {
     for (; at < length; at++) {
       const digit = bytes[at] - Char.zero;
       if (digit < 0 || digit > 9) break;
-      value = value * 10 + digit;
+      value = (value * 10 + digit) | 0;
     }
     this.number = value;
     return (this.position = at);
@@ -219,8 +219,9 @@ export class Lexer {
 
   /** A name or number behind a sigil. */
   lexName(from: number, named: Token, numbered: Token): void {
-    if (this.scanDigits(from) > from) {
-      if (this.number > 0xffffffff) this.fail('this number is too large for a name');
+    const digits = this.scanDigits(from) - from;
+    if (digits > 0) {
+      if (digits > 9) this.fail('this number is too large for a name');
       this.token = numbered;
       return;
     }
@@ -235,10 +236,10 @@ export class Lexer {
     const end = this.scanDigits(from);
     if (
       end > from &&
-      end - from <= 15 &&
+      end - from <= 9 &&
       (end === bytes.length || IS_NAME_BYTE[bytes[end]] === 0 || this.isLaneCount(from, end))
     ) {
-      if (sign < 0) this.number = 0 - this.number;
+      if (sign < 0) this.number = -this.number | 0;
       this.token = sign > 0 && this.takeColon() ? Token.labelId : Token.integer;
       return;
     }

@@ -25,19 +25,17 @@ export class Locals {
   private nextNumber = 0;
   /** Values that are used ahead of their definition. The object is made at the use, and filled in later. */
   private readonly forward = new Map<LocalValue, { name: LocalName; offset: number }>();
-  private readonly body: number;
+  private readonly named: Word[] = [];
   readonly readLocal = (type: Type): Value => this.readValue(type);
 
   constructor(
     private readonly p: Parser,
     readonly fn: Func,
-  ) {
-    this.body = ++p.bodyCount;
-  }
+  ) {}
 
   private find(name: LocalName): LocalValue | undefined {
     if (typeof name === 'number') return name < this.numbered.length ? this.numbered[name] : undefined;
-    return name.localBody === this.body ? name.local : undefined;
+    return name.local;
   }
 
   private bind(name: LocalName, value: LocalValue): void {
@@ -47,7 +45,7 @@ export class Locals {
       numbered[name] = value;
     } else {
       name.local = value;
-      name.localBody = this.body;
+      this.named.push(name);
       value.label = name.text;
     }
   }
@@ -141,6 +139,11 @@ export class Locals {
     if (early) return early.become(instruction);
     this.bind(name, instruction);
     return instruction;
+  }
+
+  /** Frees the names for the next body. */
+  release(): void {
+    for (const word of this.named) word.local = undefined;
   }
 
   checkAllDefined(): void {

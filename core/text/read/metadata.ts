@@ -112,7 +112,10 @@ export function readMetadata(p: Parser, readLocal?: ReadLocal): Metadata {
 
 /** A number or an enumerator. */
 function readScalar(p: Parser): number | bigint | string {
-  if (p.token === Token.literal) return p.readBigInt();
+  if (p.token === Token.literal) {
+    const value = p.readBigInt();
+    return Number.isSafeInteger(Number(value)) ? Number(value) : value;
+  }
   if (p.token !== Token.integer && p.token !== Token.keyword) p.expected('a number or an enumerator');
   const scalar = p.token === Token.integer ? p.number : p.keyword;
   p.next();

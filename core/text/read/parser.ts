@@ -43,8 +43,6 @@ export class Parser extends Lexer {
   readonly noAttributes = new AttributePath(AttributeSet.EMPTY);
   /** The blocks that a `blockaddress` names, made ahead of their function's body. */
   readonly addressedBlocks = new Map<Func, Map<Word | number, { block: Block; offset: number }>>();
-  /** Counts the bodies that were read, which tells one body's local names from another's. */
-  bodyCount = 0;
   /** False where the target's data layout is unknown, since a guessed alignment would change the module. */
   fillsAlignments = true;
   sawBlockAddress = false;

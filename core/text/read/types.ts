@@ -170,7 +170,7 @@ function readTargetBody(p: Parser): Type {
   const name = p.readString();
   const [typeParams, intParams]: [Type[], number[]] = [[], []];
   while (p.accept(Char.comma)) {
-    if (intParams.length || p.token === Token.integer) intParams.push(p.readCount());
+    if (intParams.length || p.token === Token.integer || p.token === Token.literal) intParams.push(p.readCount());
     else typeParams.push(readType(p));
   }
   p.expect(Char.closeParen);

@@ -20,9 +20,8 @@ export class Word {
   isCallingConv = false;
   /** The constant that this literal was last read as. */
   constant: Constant | undefined = undefined;
-  /** After `%`: valid in the body whose number is `localBody`. */
+  /** After `%`, in the body that is being read. */
   local: LocalValue | undefined = undefined;
-  localBody = 0;
   namedType: Type | undefined = undefined;
   /** After `@`. */
   global: GlobalValue | undefined = undefined;
