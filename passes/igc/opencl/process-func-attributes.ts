@@ -64,6 +64,7 @@ function neverInline(fn: Func, ...marks: string[]): void {
 
 function makeIndirect(fn: Func): void {
   fn.addAttributes(stringAttribute(REFERENCED_INDIRECTLY), stringAttribute(STACK_CALL));
+  if (fn.hasLocalLinkage) fn.dsoLocal = true;
   if (!fn.isDeclaration) fn.linkage = 'external';
 }
 

@@ -27,7 +27,7 @@ define void @image({ target("spirv.Image", void, 1, 0, 0, 0, 0, 0, 0) } %wrapped
   ret void
 }
 
-; CHECK: define void @pointed_to() #[[INDIRECT:[0-9]+]]
+; CHECK: define dso_local void @pointed_to() #[[INDIRECT:[0-9]+]]
 define internal void @pointed_to() {
   ret void
 }
