@@ -2,7 +2,13 @@ import { defineConfig } from 'rolldown';
 
 // CommonJS starts faster than ES modules. The command and the library share chunks, so a process holds one copy of core.
 const main = defineConfig({
-  input: { passmill: 'main.ts', index: 'index.ts', host: 'core/host/index.ts', toolkit: 'toolkit.ts' },
+  input: {
+    passmill: 'main.ts',
+    index: 'index.ts',
+    host: 'core/host/index.ts',
+    toolkit: 'toolkit.ts',
+    filecheck: 'plugins/lit/filecheck/index.ts',
+  },
   platform: 'node',
   tsconfig: 'tsconfig.json',
   external: ['esbuild', 'vitest'],

@@ -10,7 +10,6 @@ import { inProcessTools, TEST_CHECKS, withTestChecks } from './plugins/lit/runne
 import { OUTCOMES, runTest, type TestSettings } from './plugins/lit/runner/run-test.ts';
 import { createToolkit } from './toolkit.ts';
 
-export { fileCheck, type FileCheckOptions, type FileCheckResult } from './plugins/lit/filecheck/index.ts';
 export type { TestSettings };
 
 declare module 'vitest' {
