@@ -14,4 +14,15 @@ export const BUNDLED: readonly LazyPlugin[] = [
   },
   { commands: { llc: 'Compile LLVM IR for a GPU' }, hasNoPasses: true, load: () => import('./plugins/llc/index.ts') },
   { commands: LIT_COMMANDS, hasNoPasses: true, load: () => import('./plugins/lit/index.ts') },
+  {
+    formats: ['spirv', '.spv', 'spirv-text', '.spt', 'spirv-asm', '.spvasm'],
+    prefix: 'spec-const',
+    load: () => import('./plugins/spirv/index.ts'),
+  },
+  {
+    commands: { 'llvm-spirv': 'Translate between LLVM IR and SPIR-V for OpenCL' },
+    hasNoPasses: true,
+    load: () => import('./plugins/llvm-spirv/index.ts'),
+  },
+  { prefix: 'opencl-', load: () => import('./passes/opencl/index.ts') },
 ];

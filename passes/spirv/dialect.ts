@@ -106,7 +106,7 @@ export function builtInVariable(module: Module, name: string, type: Type): Globa
   );
 }
 
-type Literal = number | string | Value;
+export type Literal = number | string | Value;
 
 /** `!{i32 33, i32 1}` */
 export const literalNode = (...items: readonly Literal[]): MDNode =>

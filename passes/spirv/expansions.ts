@@ -206,13 +206,18 @@ type Combine = (b: Builder, x: Value, y: Value) => Value;
 type LaneReader = (b: Builder, vector: Value, lane: number) => Value;
 
 /** With a start value the order matters, and lanes are taken one by one. Otherwise they are taken in pairs. */
-const reduction = (combine: Combine, laneOf: LaneReader): Expansion => (b, args) => {
-  const vector = args.at(-1)!;
-  let lanes = Array.from({ length: memberCount(vector.type) }, (_, lane) => laneOf(b, vector, lane));
-  if (args.length > 1) return lanes.reduce((sum, lane) => combine(b, sum, lane), args[0]);
-  while (lanes.length > 1) lanes = lanes.flatMap((lane, at, all) => (at % 2 ? [] : at + 1 < all.length ? combine(b, lane, all[at + 1]) : lane));
-  return lanes[0];
-};
+const reduction =
+  (combine: Combine, laneOf: LaneReader): Expansion =>
+  (b, args) => {
+    const vector = args.at(-1)!;
+    let lanes = Array.from({ length: memberCount(vector.type) }, (_, lane) => laneOf(b, vector, lane));
+    if (args.length > 1) return lanes.reduce((sum, lane) => combine(b, sum, lane), args[0]);
+    while (lanes.length > 1)
+      lanes = lanes.flatMap((lane, at, all) =>
+        at % 2 ? [] : at + 1 < all.length ? combine(b, lane, all[at + 1]) : lane,
+      );
+    return lanes[0];
+  };
 
 const PICKS = { smax: 'sgt', smin: 'slt', umax: 'ugt', umin: 'ult' } as const;
 const FLOAT_PICKS = { fmax: 'maxnum', fmin: 'minnum', fmaximum: 'maximum', fminimum: 'minimum' };

@@ -9,7 +9,7 @@ import { replaceNamed, rewriteCalls } from './dialect.ts';
 import { type Expansion, EXPANSIONS, type Expansions } from './expansions.ts';
 
 /** The row whose key is the longest start of the name, in whole words. */
-export function expansionFor(name: string, table: Expansions): Expansion | undefined {
+function expansionFor(name: string, table: Expansions): Expansion | undefined {
   for (let key = name.slice('llvm.'.length); key; key = key.slice(0, Math.max(0, key.lastIndexOf('.')))) {
     if (Object.hasOwn(table, key)) return table[key];
   }

@@ -1,26 +1,24 @@
 /** What the pointers that SPIR-V instructions take must point to. */
-import { type CallInst, HALF, I32, I8, type Type, withScalar } from 'passmill';
-import { spirvFunction } from './dialect.ts';
+import { HALF, I32, I8, type Type, withScalar } from 'passmill';
 import { DEVICE_EVENT, EVENT } from './handles.ts';
 
 /** By argument position. */
 export type Pointees = Readonly<Record<number, Type | undefined>>;
-type Rule = (call: CallInst) => Pointees;
+type Rule = (result: Type, params: readonly Type[]) => Pointees;
 
 const RULES: readonly (readonly [RegExp, Rule])[] = [
   [/^AtomicFlag/, () => ({ 0: I32 })],
-  [/^AtomicStore$/, (call) => ({ 0: call.operands[3].type })],
-  [/^Atomic/, (call) => ({ 0: call.type })],
-  [/^(fract|modf|sincos|Modf)$/, (call) => ({ 1: call.type })],
-  [/^(frexp|lgamma_r|Frexp)$/, (call) => ({ 1: withScalar(call.type, I32) })],
-  [/^remquo$/, (call) => ({ 2: withScalar(call.type, I32) })],
-  [/^vloadn$/, (call) => ({ 1: call.type.scalar })],
+  [/^AtomicStore$/, (_, params) => ({ 0: params[3] })],
+  [/^(Atomic|Load$)/, (result) => ({ 0: result })],
+  [/^(fract|modf|sincos|Modf)$/, (result) => ({ 1: result })],
+  [/^(frexp|lgamma_r|Frexp)$/, (result) => ({ 1: withScalar(result, I32) })],
+  [/^remquo$/, (result) => ({ 2: withScalar(result, I32) })],
+  [/^vloadn$/, (result) => ({ 1: result.scalar })],
   [/^vload/, () => ({ 1: HALF })],
-  [/^vstoren$/, (call) => ({ 2: call.operands[0].type.scalar })],
+  [/^vstoren$/, (_, params) => ({ 2: params[0]?.scalar })],
   [/^vstore/, () => ({ 2: HALF })],
   [/^printf$/, () => ({ 0: I8 })],
-  [/^Load$/, (call) => ({ 0: call.type })],
-  [/^Store$/, (call) => ({ 0: call.operands[1].type })],
+  [/^Store$/, (_, params) => ({ 0: params[1] })],
   [/^GroupWaitEvents$/, () => ({ 2: EVENT })],
   [/^EnqueueMarker$/, () => ({ 2: DEVICE_EVENT, 3: DEVICE_EVENT })],
   [/^EnqueueKernel$/, () => ({ 4: DEVICE_EVENT, 5: DEVICE_EVENT, 7: I8 })],
@@ -31,10 +29,9 @@ const RULES: readonly (readonly [RegExp, Rule])[] = [
 
 const rulesByName = new Map<string, Rule | undefined>();
 
-/** For a call that stands for an instruction whose pointers have a fixed type. */
-export function requiredPointees(call: CallInst): Pointees | undefined {
-  const name = spirvFunction(call.callee)?.entry.name;
-  if (name === undefined) return undefined;
-  if (!rulesByName.has(name)) rulesByName.set(name, RULES.find(([pattern]) => pattern.test(name))?.[1]);
-  return rulesByName.get(name)?.(call);
+/** For an instruction, core or extended, whose pointers have a fixed type. */
+export function pointeesOf(instruction: string, result: Type, params: readonly Type[]): Pointees | undefined {
+  if (!rulesByName.has(instruction))
+    rulesByName.set(instruction, RULES.find(([pattern]) => pattern.test(instruction))?.[1]);
+  return rulesByName.get(instruction)?.(result, params);
 }

@@ -45,12 +45,20 @@ export const ShaderOptions = options({
 
 @service({ name: 'spirv-target', inject: [TargetOptions] })
 export class SpirvTarget {
-  readonly maxVersion: Version;
+  /** The version that the input has or its triple names. What runs the input must be able to run the output. */
+  inputVersion: Version | undefined;
   /** Extensions that the input was already using. They are allowed unless a flag forbids them. */
   readonly inherited = new Set<string>();
 
-  constructor(private readonly given: OptionsOf<typeof TargetOptions>) {
-    this.maxVersion = given.maxVersion ? parseVersion(given.maxVersion)! : LATEST_VERSION;
+  constructor(private readonly given: OptionsOf<typeof TargetOptions>) {}
+
+  /** The version that `-spirv-max-version` gives. */
+  get versionLimit(): Version | undefined {
+    return parseVersion(this.given.maxVersion ?? '');
+  }
+
+  get maxVersion(): Version {
+    return this.versionLimit ?? this.inputVersion ?? LATEST_VERSION;
   }
 
   /** What the flags say of an extension, if anything. */

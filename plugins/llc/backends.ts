@@ -31,4 +31,5 @@ export const BACKENDS: readonly Backend[] = [
     triples: /^spirv(1\.\d|v1\.\d)?(-|$)/,
     load: () => import('./vulkan.ts'),
   },
+  { example: 'spirv64-unknown-unknown', triples: /^spirv?(32|64)?(v1\.\d)?(-|$)/, load: () => import('./opencl.ts') },
 ];

@@ -31,7 +31,7 @@ function namesFor(kind: string, inst: SpirvInst, definitions: Definitions): Tabl
 const lookUp = (names: Table, name: string): number | undefined =>
   (names.get(name) ?? names.all().find((entry) => entry.name.toLowerCase() === name.toLowerCase()))?.value;
 
-export const isWordText = (text: string): boolean => /^(?:\s|;.*\n)*119734787\s/.test(text);
+export const isWordText = (text: string): boolean => text.trimStart().startsWith(`${MAGIC} `);
 
 export function writeWordText(module: SpirvModule): string {
   const definitions = new Definitions();

@@ -13,10 +13,11 @@ import {
   type Value,
   VOID,
 } from 'passmill';
-import type { SpirvFunction } from '../../../passes/spirv/dialect.ts';
+import { type SpirvFunction, spirvFunction } from '../../../passes/spirv/dialect.ts';
 import { Decoration, Op } from '../../../passes/spirv/enums.generated.ts';
 import { enumerants, type OperandSpec } from '../../../passes/spirv/grammar.ts';
-import { requiredPointees } from '../../../passes/spirv/pointees.ts';
+import { pointeesOf } from '../../../passes/spirv/pointees.ts';
+import { checkInstruction } from '../checks.ts';
 import { encodeString, type Id, SpirvError } from '../module.ts';
 import { followGrammar, isIdKind } from '../operands.ts';
 import type { Operand } from './expressions.ts';
@@ -49,7 +50,7 @@ function pointeesFor(
   }
   // Only a pointer to bytes may have a size.
   if (op === Op.LifetimeStart || op === Op.LifetimeStop) return numberOf(call.operands[1]) ? { 0: I8 } : undefined;
-  return requiredPointees(call);
+  return pointeesOf(spirvFunction(call.callee)!.entry.name, call.type, call.functionType.params);
 }
 
 function argumentId(writer: FunctionWriter, value: Value, pointee: Type | undefined): Id {
@@ -155,6 +156,7 @@ export function writeSpirvCall(writer: FunctionWriter, call: CallInst, meaning: 
     signedResult || typeId,
     set ? [builder.importSet(set), entry.value, ...operands] : operands,
   );
+  checkInstruction(builder.definitions.get(id), builder.definitions, writer.parent.environment.addressingModel);
   if (signedResult) return writer.compute(Op.Bitcast, type, [id]);
 
   for (const postfix of postfixes) {

@@ -19,7 +19,7 @@ import {
   type Value,
   expressionInstruction,
 } from 'passmill';
-import { builtInNamed } from '../../../passes/spirv/dialect.ts';
+import { builtInNamed, INPUT_SPACE } from '../../../passes/spirv/dialect.ts';
 import { Decoration, Op, StorageClass } from '../../../passes/spirv/enums.generated.ts';
 import { encodeNumber, type Id, SpirvError } from '../module.ts';
 import { writeDecorations, writeLinkage } from './decorations.ts';
@@ -110,11 +110,14 @@ export class ConstantWriter extends ExpressionWriter {
 
   private variable(variable: GlobalVariable): Operand {
     const { builder, types, environment, isKernel } = this.parent;
-    const storage = types.storageClass(variable.addressSpace);
+    const builtIn = builtInNamed(variable.name);
+    // SYCL declares built-ins in global memory. Their uses follow, since a pointer's type comes from its definition.
+    const addressSpace = builtIn && isKernel ? INPUT_SPACE : variable.addressSpace;
+    const storage = types.storageClass(addressSpace);
     if (storage === StorageClass.Function) {
       throw new SpirvError(
         "InvalidInstruction: Can't translate llvm instruction:\nGlobal variable cannot have Function storage class. " +
-          `Consider setting a proper address space.\nOriginal LLVM value:\n${globalText(variable)}`,
+          `Consider setting a proper address space.\nOriginal LLVM value:\n${variable}`,
       );
     }
     if (this.open.has(variable))
@@ -124,7 +127,7 @@ export class ConstantWriter extends ExpressionWriter {
       inferred.pointee && refines(inferred.pointee, variable.valueType)
         ? inferred.pointee
         : concrete(variable.valueType);
-    const type = pointerType(variable.addressSpace, held);
+    const type = pointerType(addressSpace, held);
 
     this.open.add(variable);
     const initializer = this.initializer(variable, storage, held);
@@ -138,7 +141,6 @@ export class ConstantWriter extends ExpressionWriter {
       builder.decorate(types.pointeeId(type), Decoration.Block);
     if (isKernel && variable.isConstant) builder.decorate(id, Decoration.Constant);
     if (isKernel && variable.align) builder.decorate(id, Decoration.Alignment, variable.align);
-    const builtIn = builtInNamed(variable.name);
     if (builtIn) builder.decorate(id, Decoration.BuiltIn, builtIn.value);
     writeDecorations(this, id, variable.getMetadata('spirv.Decorations'));
     if (isKernel) writeLinkage(this.parent, id, variable);
@@ -157,5 +159,3 @@ export class ConstantWriter extends ExpressionWriter {
     return [members.length ? this.composite(typeId, members) : this.parent.builder.constant(Op.ConstantNull, typeId)];
   }
 }
-
-const globalText = (variable: GlobalVariable): string => String(variable);

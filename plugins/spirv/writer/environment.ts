@@ -15,8 +15,8 @@ export interface Environment extends TargetLimits {
   readonly memoryModel: MemoryModel;
   /** The module's generator word. */
   readonly generator?: number;
-  /** Write pointers to scalars and structs as `OpTypeUntypedPointerKHR`. */
-  readonly untypedPointers?: boolean;
+  /** Whether pointers to this type are written as `OpTypeUntypedPointerKHR`. Left out where none are. */
+  readonly isUntyped?: (pointee: Type) => boolean;
   /** Undefined for an address space that the API lacks. */
   storageClass(addressSpace: number): StorageClass | undefined;
   /** Whether types in this storage class state their offsets and strides. They are those of the data layout. */

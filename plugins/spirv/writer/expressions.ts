@@ -24,6 +24,7 @@ import {
   type Value,
   withScalar,
 } from 'passmill';
+import { INPUT_SPACE } from '../../../passes/spirv/dialect.ts';
 import { Decoration, Op, StorageClass } from '../../../passes/spirv/enums.generated.ts';
 import { type Id, SpirvError } from '../module.ts';
 import { BOOLEAN_OPS, COMPARISON_OPS, DIRECT_OPS } from '../opcodes.ts';
@@ -198,6 +199,7 @@ export abstract class ExpressionWriter {
         return this.compute(Op.ConvertUToPtr, type, [this.id(source)]);
       const from = this.operand(source);
       if (from.type.kind !== 'pointer' || type.kind !== 'pointer') return { id: this.convert(from, type), type };
+      if (opcode === 'addrspacecast' && from.type.addressSpace === INPUT_SPACE) return from;
       if (opcode === 'addrspacecast') return this.castSpace(from as Operand<PointerType>, type.addressSpace);
       return isLogical ? from : this.compute(Op.Bitcast, pointerType(from.type.addressSpace, type.pointee), [from.id]);
     }
@@ -233,7 +235,7 @@ export abstract class ExpressionWriter {
     const own = this.pointer(inst.pointer).type;
     const source = refines(own.pointee!, inst.sourceType) ? own.pointee! : concrete(inst.sourceType);
     const base =
-      environment.untypedPointers && types.isUntyped(own) && types.isUntyped(pointerType(0, source))
+      types.isUntyped(own) && types.isUntyped(pointerType(0, source))
         ? { id: this.id(inst.pointer), type: pointerType(own.addressSpace, source) }
         : this.pointerTo(source, inst.pointer);
     const staysInElement = isLogical && numberOf(indices[0]) === 0;
@@ -248,7 +250,7 @@ export abstract class ExpressionWriter {
     if (op === Op.PtrAccessChain && environment.hasExplicitLayout(types.storageClass(type.addressSpace))) {
       builder.decorate(types.id(base.type), Decoration.ArrayStride, module.dataLayout.allocSize(source));
     }
-    if (!environment.untypedPointers) return this.compute(op, type, operands);
+    if (!environment.isUntyped) return this.compute(op, type, operands);
     // An untyped chain has an untyped result, whatever it points to.
     return this.compute(UNTYPED_CHAINS[op]!, types.isUntyped(type) ? type : pointerType(type.addressSpace, I8), [
       types.pointeeId(base.type),

@@ -181,8 +181,9 @@ export class ModuleWriter {
         if (used?.refersToGlobal) reached.add(used);
       }
     }
-    const isListed = ({ addressSpace }: GlobalValue): boolean =>
-      version >= 0x10400 || [StorageClass.Input, StorageClass.Output].includes(this.types.storageClass(addressSpace));
+    const isListed = (variable: GlobalValue): boolean =>
+      version >= 0x10400 ||
+      [StorageClass.Input, StorageClass.Output].includes(this.builder.definition(this.idOf(variable)).operands[0]);
     const variables = [...reached].filter((constant) => constant instanceof GlobalVariable).filter(isListed);
     const ids = variables.map((variable) => this.idOf(variable)).sort((a, b) => a - b);
     this.builder.add(Section.EntryPoints, Op.EntryPoint, 0, [

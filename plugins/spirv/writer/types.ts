@@ -93,9 +93,8 @@ export class TypeWriter {
     return this.id(pointer.pointee!, this.environment.hasExplicitLayout(this.storageClass(pointer.addressSpace)));
   }
 
-  /** Arrays, vectors and handles keep typed pointers, as llvm-spirv has it. */
   isUntyped({ pointee }: PointerType): boolean {
-    return Boolean(this.environment.untypedPointers) && !['array', 'vector', 'target'].includes(pointee!.kind);
+    return this.environment.isUntyped?.(pointee!) ?? false;
   }
 
   private declare(type: Type, laidOut: boolean): Id {

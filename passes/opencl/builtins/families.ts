@@ -1,0 +1,46 @@
+/** All OpenCL builtins, for both directions. */
+import { eraseIfDead, type Func, VOID } from 'passmill';
+import { replaceNamed, rewriteCalls } from '../../spirv/dialect.ts';
+import { ATOMIC } from './atomics.ts';
+import { BARRIER } from './barriers.ts';
+import { CONVERSION } from './conversions.ts';
+import { ENQUEUE } from './enqueue.ts';
+import { EVENTS } from './events.ts';
+import { GROUP } from './groups.ts';
+import { IMAGE } from './images.ts';
+import { MATH } from './math.ts';
+import { RELATIONAL } from './relational.ts';
+import { type Family, type Rewrite, Site } from './site.ts';
+import { WORK_ITEM } from './work-items.ts';
+
+const FAMILIES: readonly Family[] = [
+  WORK_ITEM,
+  IMAGE,
+  BARRIER,
+  ATOMIC,
+  GROUP,
+  CONVERSION,
+  RELATIONAL,
+  EVENTS,
+  ENQUEUE,
+  MATH,
+];
+
+/** Rewrites the calls of a declaration with the first rewrite that a family offers. */
+export function rewriteBuiltin(callee: Func, offer: (family: Family) => Rewrite | undefined): void {
+  let rewrite: Rewrite | undefined;
+  for (const family of FAMILIES) rewrite ??= offer(family);
+  if (!rewrite) return;
+  const params = Site.paramsOf(callee);
+  rewriteCalls(callee, (call) => {
+    const site = new Site(call, params);
+    const result = rewrite(site);
+    if (!result) return;
+    if (result.is('call'))
+      for (const { kind, node } of call.attachments) if (kind.startsWith('spirv.')) result.setMetadata(kind, node);
+    if (call.type === VOID) call.erase();
+    else replaceNamed(call, result);
+    // Such as the address of a block's function, which SPIR-V cannot compute.
+    eraseIfDead(site.args.filter((arg) => arg.is('addrspacecast', 'bitcast')));
+  });
+}

@@ -1,0 +1,163 @@
+/** SPIR-V types as LLVM types, and as the source types that mangled names are made of. */
+import {
+  arrayType,
+  BFLOAT,
+  DOUBLE,
+  FLOAT,
+  functionType,
+  HALF,
+  I1,
+  intType,
+  numberOf,
+  parseSourceType,
+  pointerType,
+  type SourceType,
+  sourceTypeOf,
+  targetType,
+  type TargetType,
+  type Type,
+  vectorType,
+  VOID,
+} from 'passmill';
+import { spirvHandleSource } from '../../../passes/opencl/builtins/site.ts';
+import { Decoration, Op } from '../../../passes/spirv/enums.generated.ts';
+import { instructions } from '../../../passes/spirv/grammar.ts';
+import { handleAddressSpace, sampledImageOf } from '../../../passes/spirv/handles.ts';
+import { decodeString, type Id, SpirvError, type SpirvInst } from '../module.ts';
+import { isIdKind } from '../operands.ts';
+import { OPENCL_STORAGE } from '../storage-classes.ts';
+import type { ModuleReader } from './module-reader.ts';
+
+const FLOATS: Readonly<Record<string, Type>> = { 16: HALF, 32: FLOAT, 64: DOUBLE, '16,0': BFLOAT };
+const IMAGE_TRAITS = 7;
+/** How deep types may nest. The specification allows structs 255. */
+const MAX_DEPTH = 1024;
+
+export class TypeReader {
+  private readonly types = new Map<Id, Type>();
+  private readonly handles = new Map<Id, TargetType>();
+  private readonly depths = new Map<Id, number>();
+
+  constructor(private readonly parent: ModuleReader) {}
+
+  get(id: Id): Type {
+    const type = this.types.get(id);
+    if (!type) throw new SpirvError(`%${id} is not a type`);
+    return type;
+  }
+
+  /** The image, sampler or other handle that the type is, however the IR spells it. */
+  handle(id: Id): TargetType | undefined {
+    return this.handles.get(id);
+  }
+
+  /** What a pointer type points to. Undefined for an untyped pointer and for other types. */
+  pointeeId(id: Id): Id | undefined {
+    const { op, operands } = this.parent.index.definition(id);
+    return op === Op.TypePointer ? operands[1] : undefined;
+  }
+
+  source(id: Id, depth = 0): SourceType {
+    const [type, handle, pointee] = [this.get(id), this.handle(id), this.pointeeId(id)];
+    if (handle) return spirvHandleSource(handle);
+    if (type.kind !== 'pointer')
+      return type.kind === 'int' && type.bits > 1 && ![8, 16, 32, 64].includes(type.bits)
+        ? parseSourceType('int')
+        : sourceTypeOf(type);
+    const isKnown = pointee !== undefined && depth < 8 && this.get(pointee).kind !== 'function';
+    return {
+      kind: 'pointer',
+      pointee: isKnown ? this.source(pointee, depth + 1) : parseSourceType('char'),
+      addressSpace: type.addressSpace,
+    };
+  }
+
+  add(inst: SpirvInst): void {
+    const id = inst.op === Op.TypeForwardPointer ? inst.operands[0] : inst.id;
+    const type = this.translate(inst);
+    const depth =
+      1 +
+      (type.parts.length
+        ? inst.operands.reduce((deepest, part) => Math.max(deepest, this.depths.get(part) ?? 0), 0)
+        : 0);
+    if (depth > MAX_DEPTH) throw new SpirvError(`types nest more than ${MAX_DEPTH} deep`);
+    this.depths.set(id, depth);
+    if (type.kind === 'target') this.handles.set(id, type);
+    this.types.set(
+      id,
+      type.kind === 'target' && !this.parent.options.isFriendly ? pointerType(handleAddressSpace(type)) : type,
+    );
+  }
+
+  private translate({ op, id, operands }: SpirvInst): Type {
+    const { module, index } = this.parent;
+    const [first, second] = operands;
+    switch (op) {
+      case Op.TypeVoid:
+        return VOID;
+      case Op.TypeBool:
+        return I1;
+      case Op.TypeInt:
+        if (!first || first > 2 ** 16) throw new SpirvError(`InvalidBitWidth: Invalid bit width in input: ${first}`);
+        return intType(first);
+      case Op.TypeFloat:
+        if (!FLOATS[operands.join()]) throw new SpirvError(`this ${first}-bit float format is not supported`);
+        return FLOATS[operands.join()];
+      case Op.TypeVector:
+        if (!second || second > 2 ** 16) throw new SpirvError(`a vector cannot have ${second} components`);
+        return vectorType(this.get(first), second);
+      case Op.TypeMatrix:
+        return arrayType(this.get(first), second);
+      case Op.TypeArray:
+        return arrayType(this.get(first), this.number(second));
+      case Op.TypeRuntimeArray:
+        return arrayType(this.get(first), 0);
+      case Op.TypeStruct:
+        return module.addStruct(
+          index.name(id) || 'structtype',
+          operands.map((field) => this.get(field)),
+          index.decoration(id, Decoration.CPacked) !== undefined,
+        );
+      case Op.TypeOpaque:
+        return module.addStruct(decodeString(operands));
+      case Op.TypePointer:
+      case Op.TypeUntypedPointerKHR:
+        return pointerType(addressSpaceOf(first));
+      case Op.TypeForwardPointer:
+        return pointerType(addressSpaceOf(second));
+      case Op.TypeFunction:
+        return functionType(
+          this.get(first),
+          operands.slice(1).map((param) => this.get(param)),
+        );
+      case Op.TypeImage:
+        return targetType('spirv.Image', [this.get(first)], [...operands.slice(1), 0].slice(0, IMAGE_TRAITS));
+      case Op.TypeSampledImage:
+        return sampledImageOf(this.handle(index.definition(first, Op.TypeImage).id)!);
+      default: {
+        const { name, operands: specs } = instructions.get(op)!;
+        const isType = (word: number, at: number): boolean => isIdKind(specs[at].kind) && this.types.has(word);
+        const numbers = operands.flatMap((word, at) =>
+          isType(word, at) ? [] : isIdKind(specs[at].kind) ? this.number(word) : word,
+        );
+        return targetType(
+          `spirv.${name.slice('Type'.length)}`,
+          operands.filter(isType).map((word) => this.get(word)),
+          numbers,
+        );
+      }
+    }
+  }
+
+  private number(id: Id): number {
+    const number = numberOf(this.parent.constants.get(id));
+    if (number === undefined) throw new SpirvError(`%${id} is not an integer constant`);
+    return number;
+  }
+}
+
+export function addressSpaceOf(storage: number): number {
+  const addressSpace = OPENCL_STORAGE.indexOf(storage);
+  if (addressSpace < 0) throw new SpirvError(`storage class ${storage} is not one of OpenCL's`);
+  return addressSpace;
+}

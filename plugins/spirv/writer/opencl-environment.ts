@@ -1,0 +1,119 @@
+/** The environment of OpenCL: kernels with physical addresses. */
+import {
+  AddressSpace,
+  type Func,
+  type Module,
+  option,
+  options,
+  type OptionsOf,
+  type Session,
+  type Type,
+  type Value,
+} from 'passmill';
+import {
+  AddressingModel,
+  Capability,
+  ExecutionModel,
+  MemoryModel,
+  type StorageClass,
+} from '../../../passes/spirv/enums.generated.ts';
+import { FIRST_VERSION, type Version } from '../../../passes/spirv/grammar.ts';
+import { SpirvTarget } from '../../../passes/spirv/target.ts';
+import { openclTriple } from '../../../passes/opencl/triple.ts';
+import type { SpirvModule } from '../module.ts';
+import { OPENCL_STORAGE } from '../storage-classes.ts';
+import type { Environment } from './environment.ts';
+import { type ModuleWriter, writeSpirv } from './module-writer.ts';
+
+const DEVICE_AND_HOST_SPACES = [5, 6];
+
+export const TranslatorOptions = options({
+  intrinsicPrefixes: {
+    flag: 'spirv-allow-unknown-intrinsics',
+    help: 'Import the intrinsics that cannot be lowered as functions; with =A,B only those whose names start so',
+    parse: (given) => given.flatMap((text) => (text === 'true' ? '' : text.split(','))),
+  },
+  preservesArgumentTypes: option.switch(
+    'preserve-ocl-kernel-arg-type-metadata-through-string',
+    "Keep the names of kernels' argument types in OpString",
+  ),
+});
+
+class OpenclEnvironment implements Environment {
+  readonly baseCapability = Capability.Kernel;
+  readonly addressingModel: AddressingModel;
+  readonly memoryModel: MemoryModel;
+  readonly minVersion: Version;
+  readonly maxVersion: Version;
+  readonly isUntyped: Environment['isUntyped'];
+
+  constructor(
+    module: Module,
+    private readonly target: SpirvTarget,
+    private readonly given: OptionsOf<typeof TranslatorOptions>,
+  ) {
+    const { version, pointerBits } = openclTriple(module, target);
+    this.addressingModel = pointerBits === 32 ? AddressingModel.Physical32 : AddressingModel.Physical64;
+    this.memoryModel = module.namedMetadata.get('spirv.MemoryModel')?.[0]?.number(1) ?? MemoryModel.OpenCL;
+    this.minVersion = version ?? FIRST_VERSION;
+    this.maxVersion = version ?? target.maxVersion;
+    if (target.allowsExtension('SPV_KHR_untyped_pointers')) {
+      // The type is all that tells how much a parameter passes by value.
+      const passed = new Set(
+        module.functions.flatMap(({ attributes }) =>
+          attributes.params.flatMap((set) => [set.get('byval')?.value, set.get('sret')?.value]),
+        ),
+      );
+      // Pointers to arrays, vectors and handles stay typed too, as llvm-spirv has it.
+      this.isUntyped = (pointee) => !passed.has(pointee) && !['array', 'vector', 'target'].includes(pointee.kind);
+    }
+  }
+
+  allowsExtension(name: string): boolean {
+    return this.target.allowsExtension(name);
+  }
+
+  storageClass(addressSpace: number): StorageClass | undefined {
+    const isGlobal =
+      DEVICE_AND_HOST_SPACES.includes(addressSpace) && !this.allowsExtension('SPV_INTEL_usm_storage_classes');
+    return OPENCL_STORAGE[isGlobal ? AddressSpace.global : addressSpace];
+  }
+
+  hasExplicitLayout(): boolean {
+    return false;
+  }
+
+  executionModel(fn: Func): ExecutionModel | undefined {
+    return fn.isKernel ? ExecutionModel.Kernel : undefined;
+  }
+
+  typeOf(value: Value): Type {
+    return value.type;
+  }
+
+  resultTypeOf(fn: Func): Type {
+    return fn.returnType;
+  }
+
+  importsIntrinsic(name: string): boolean {
+    return this.given.intrinsicPrefixes.some((prefix) => name.startsWith(prefix));
+  }
+
+  start({ builder }: ModuleWriter): void {
+    builder.importSet('OpenCL.std');
+  }
+
+  finish({ builder, module }: ModuleWriter): void {
+    for (const kernel of this.given.preservesArgumentTypes ? module.definitions : []) {
+      for (const kind of ['kernel_arg_type', 'kernel_arg_type_qual']) {
+        const items = kernel.getMetadata(kind)?.items;
+        if (items) builder.string(`${kind}.${kernel.name}.${items.map((item) => `${item as string},`).join('')}`);
+      }
+    }
+  }
+}
+
+/** The SPIR-V for a module that the `opencl-lowering` pipeline has run on. */
+export function openclSpirv(module: Module, session: Session): SpirvModule {
+  return writeSpirv(module, new OpenclEnvironment(module, session.get(SpirvTarget), session.get(TranslatorOptions)));
+}
