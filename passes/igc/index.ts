@@ -16,6 +16,7 @@ import { ResolveInlineSamplerForBindless } from './image/resolve-inline-sampler-
 import { ResourceAllocator } from './image/resource-allocator.ts';
 import { OPENCL_PASSES } from './opencl/index.ts';
 import { UndefinedReferences } from './opencl/undefined-references.ts';
+import { IgcImages, IgcOpenCl } from './pipelines.ts';
 import { SerializeMetadata } from './services/serialize-metadata.ts';
 import { SubGroupResolution } from './work-items/sub-group-func-resolution.ts';
 import { WorkGroupResolution } from './work-items/wg-func-resolution.ts';
@@ -50,4 +51,5 @@ export default definePlugin({
     UndefinedReferences,
     ...OPENCL_PASSES,
   ],
+  pipelines: [IgcImages, IgcOpenCl],
 });

@@ -3,7 +3,7 @@ import type { Module } from 'passmill';
 import { INLINE_SAMPLER, type InlineSampler } from '../services/index.ts';
 
 /** The hardware's ways to treat a coordinate outside the image. */
-const TextureMode = { wrap: 0, mirror: 1, clamp: 2, border: 4 } as const;
+const TextureMode = { wrap: 0, mirror: 1, clamp: 2, border: 3 } as const;
 const Filter = { point: 0, linear: 1 } as const;
 const NORMALIZED = 8;
 

@@ -21,7 +21,14 @@ import { callersOf, callsTo, reachable } from '../opencl/support/calls.ts';
 import { IgcFunctions, IgcMetadata, Implicit, ImplicitArgs } from '../services/index.ts';
 import { SAMPLING_BUILTIN } from './image-builtins.ts';
 import { decodeSampler } from './inline-samplers.ts';
-import { BINDLESS_SAMPLER, handleAsInteger, HandleTracing, initializerBits, TRANSLATE_SAMPLER } from './tracing.ts';
+import {
+  BINDLESS_SAMPLER,
+  handleAsInteger,
+  HandleTracing,
+  initializerBits,
+  TRANSLATE_SAMPLER,
+  untagged,
+} from './tracing.ts';
 
 @pass({
   name: 'prepare-inline-sampler-for-bindless',
@@ -60,14 +67,14 @@ export class PrepareInlineSamplerForBindless implements ModulePass {
   }
 
   private initializeConstants(module: Module): void {
-    const origins = this.tracing.origins({ seeThrough: (value) => initializerBits(value, TRANSLATE_SAMPLER) });
+    const origins = this.tracing.origins({
+      seeThrough: (value) => untagged(value) ?? initializerBits(value, TRANSLATE_SAMPLER),
+    });
     const type = module.getFunction(BINDLESS_SAMPLER)?.returnType ?? module.pointerTo(I8, AddressSpace.constant);
     const derive = ({ value }: Origin, builder: Builder): Value => {
-      if (!(value instanceof ConstantInt)) return handleAsInteger(value, builder);
-      return builder.or(
-        handleAsInteger(builder.callNamed(BINDLESS_SAMPLER, type, [int(I32, value.number)]), builder),
-        1,
-      );
+      const sampler =
+        value instanceof ConstantInt ? builder.callNamed(BINDLESS_SAMPLER, type, [int(I32, value.number)]) : value;
+      return builder.or(handleAsInteger(sampler, builder), 1);
     };
     const mapping = new OriginMapping(origins, { type: I64, name: 'sampler', derive });
     for (const call of callsTo(module, SAMPLING_BUILTIN)) {

@@ -7,7 +7,7 @@ import { CFG, Diagnostics, type GlobalValue, type Module, type ModulePass, pass 
 import { REFERENCED_INDIRECTLY } from './support/linking.ts';
 
 const RESOLVED_LATER =
-  /^(llvm\.|printf$|__builtin_IB|__builtin_bf16|__igcbuiltin_|__(translate|bindless)_sampler_initializer|_Z20__spirv_SampledImage|_Z21__spirv_VmeImageINTEL|__bufferboundschecking\.)/;
+  /^(llvm\.|printf$|__builtin_IB|__builtin_bf16|__igcbuiltin_|__(translate|bindless)_sampler_initializer|(_Z2[01]__spirv_|__spirv_|__builtin_spirv_Op)(SampledImage|VmeImageINTEL)|__bufferboundschecking\.)/;
 
 @pass({
   name: 'undefined-references',

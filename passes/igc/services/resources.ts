@@ -18,7 +18,7 @@ export const BufferType = {
   resource: 2,
   slm: 3,
   bindless: 5,
-  sampler: 7,
+  sampler: 8,
   bindlessSampler: 9,
 } as const;
 
