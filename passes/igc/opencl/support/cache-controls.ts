@@ -3,7 +3,7 @@ import type { MDNode } from 'passmill';
 
 export type Direction = 'load' | 'store';
 
-export const CACHE_DECORATIONS = { load: 6442, store: 6443 };
+const CACHE_DECORATIONS = { load: 6442, store: 6443 };
 
 const [UNCACHED, CACHED, LOAD_STREAMING, INVALIDATE_AFTER_READ, CONSTANT_CACHED] = [0, 1, 2, 3, 4];
 const [WRITE_THROUGH, WRITE_BACK, STORE_STREAMING] = [1, 2, 3];

@@ -4,7 +4,7 @@ import { Implicit, type ImplicitArgs } from '../../services/index.ts';
 import { callsTo } from './calls.ts';
 
 /** From a builtin's name, without `__builtin_IB_`, to the id of its implicit argument. */
-export type Queries = Readonly<Record<string, number>>;
+type Queries = Readonly<Record<string, number>>;
 
 export const DEVICE_ENQUEUE_QUERIES: Queries = {
   get_default_device_queue: Implicit.defaultDeviceQueue,

@@ -7,6 +7,7 @@ import {
   Instruction,
   isOperation,
   isPointerCast,
+  lifetimePointer,
   type Use,
   type Value,
 } from 'passmill';
@@ -36,9 +37,8 @@ export const isAccess = ({ user, index }: Use): boolean => user.is('load') || (u
 export function onlyStoredValue(load: Value): Value | undefined {
   if (!load.is('load') || !load.pointer.is('alloca')) return undefined;
   const uses = finalUses(load.pointer, isPointerCast);
-  const isMarker = ({ user }: Use): boolean => user.is('call') && user.callee.name.startsWith('llvm.lifetime.');
   const stores = uses.flatMap(({ user }) => (user.is('store') ? [user] : []));
-  if (stores.length !== 1 || !uses.every((use) => isAccess(use) || isMarker(use))) return undefined;
+  if (stores.length !== 1 || !uses.every((use) => isAccess(use) || lifetimePointer(use.user))) return undefined;
   return stores[0].value.type === load.type ? stores[0].value : undefined;
 }
 
