@@ -21,6 +21,8 @@ export abstract class Constant extends Value {
   readonly erased: boolean = false;
   /** @internal The text printer's cache. */
   printed: unknown = undefined;
+  /** @internal Scratch space in which a writer keeps the constant's number. */
+  slot = -1;
   /** @internal The interned constants that are built on this one. */
   derived: Map<unknown, Constant> | undefined = undefined;
 

@@ -59,7 +59,6 @@ export abstract class GlobalValue extends Constant {
   declare comdat: Comdat | undefined;
   /** In bytes; 0 if there is none. */
   declare align: number;
-  declare attachments: readonly Attachment[];
   /** Where the global stands in the module's source; -1 if a pass made it. */
   sourceOffset = -1;
   /** @internal */
@@ -74,6 +73,8 @@ export abstract class GlobalValue extends Constant {
   revision = 0;
   /** @internal */
   wasRenamed = false;
+  /** @internal Bitcode keeps the attachments of a function in its body. */
+  hasUnreadAttachments = false;
 
   protected constructor(
     /** @internal */
@@ -130,6 +131,17 @@ export abstract class GlobalValue extends Constant {
     return ['weak', 'linkonce', 'common', 'extern_weak'].includes(this.linkage);
   }
 
+  get attachments(): readonly Attachment[] {
+    if (this.hasUnreadAttachments) this.module.loader!.loadAttachments!(this);
+    return (this.properties.attachments as readonly Attachment[] | undefined) ?? NO_ATTACHMENTS;
+  }
+
+  set attachments(attachments: readonly Attachment[]) {
+    if (attachments === this.attachments) return;
+    this.noteRevision();
+    this.properties.attachments = attachments;
+  }
+
   getMetadata(kind: string): MDNode | undefined {
     return this.attachments.find((attachment) => attachment.kind === kind)?.node;
   }
@@ -142,7 +154,8 @@ export abstract class GlobalValue extends Constant {
   /** Copies linkage, visibility, section, attributes, attachments and the like from a global of the same kind. */
   copyPropertiesFrom(other: this): void {
     this.noteRevision();
-    this.properties = { ...other.properties };
+    this.properties = { ...other.properties, attachments: other.attachments };
+    this.hasUnreadAttachments = false;
   }
 
   /** Changes the pointer type and the value type in place. The caller mends the users. */
@@ -202,7 +215,6 @@ defineEditable(GlobalValue.prototype, {
   partition: '',
   comdat: undefined,
   align: 0,
-  attachments: NO_ATTACHMENTS,
 });
 
 export const SANITIZER_MARKERS = [

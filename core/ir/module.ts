@@ -22,6 +22,8 @@ import {
 export interface BodyLoader {
   /** Calls `fn.beginRead()`, then links the blocks. May be asked again for a body that was freed. */
   load(fn: Func): void;
+  /** For a function that was marked with `hasUnreadAttachments`: sets them, and clears the mark. */
+  loadAttachments?(fn: GlobalValue): void;
   /** The functions whose bodies, as they are in the source, may refer to the global. */
   mentioning(global: GlobalValue): Iterable<Func>;
 }

@@ -28,8 +28,8 @@ import {
   type OpcodeInfo,
   type Predicate,
 } from '../../ir/opcodes.ts';
-import { compareType, gepType } from '../../ir/result-types.ts';
-import { I8, memberCount, memberType, nestedMemberType, type Type, withScalar } from '../../ir/types.ts';
+import { expressionType } from '../../ir/result-types.ts';
+import { I8, memberCount, memberType, type Type } from '../../ir/types.ts';
 import { Char } from '../characters.ts';
 import { parseFloatLiteral } from '../float-text.ts';
 import { Token } from './lexer.ts';
@@ -261,38 +261,6 @@ function readOperation(p: Parser, info: OpcodeInfo, start: number): Constant {
   return isBase && p.sawTypedPointer && p.pointers !== 'typed'
     ? operands[0]
     : constantExpr(info.name, type, operands, details);
-}
-
-/** Undefined if the operands do not fit. */
-function expressionType(
-  { form, name, domain }: OpcodeInfo,
-  operands: readonly Constant[],
-  details: ExpressionDetails,
-): Type | undefined {
-  const [first, second, third] = operands.map(({ type }) => type);
-  const when = (count: number, fits: boolean, type: Type | undefined): Type | undefined =>
-    operands.length === count && fits ? type : undefined;
-  if (form === Form.binary) return when(2, first === second && first.scalar.kind === domain, first);
-  if (form === Form.compare) return when(2, first === second, compareType(first));
-  if (form === Form.gep) {
-    const { scalar } = first;
-    const fits =
-      scalar.kind === 'pointer' &&
-      (scalar.pointee ?? details.sourceType) === details.sourceType &&
-      operands.slice(1).every(({ type }) => type.scalar.kind === 'int');
-    return fits ? gepType(details.sourceType!, operands) : undefined;
-  }
-  const member = details.indices && nestedMemberType(first, details.indices);
-  if (name === 'extractvalue') return when(1, true, member);
-  if (name === 'insertvalue') return when(2, member === second, first);
-  if (name === 'fneg') return when(1, first.scalar.kind === 'float', first);
-  if (name === 'select') return when(3, second === third && first.scalar.bits === 1, second);
-  if (first.kind !== 'vector') return undefined;
-  if (name === 'extractelement') return when(2, second?.kind === 'int', first.element);
-  if (name === 'insertelement') return when(3, second === first.element && third?.kind === 'int', first);
-  return name === 'shufflevector' && third?.kind === 'vector'
-    ? when(3, first === second, withScalar(third, first.element))
-    : undefined;
 }
 
 function readBlockAddress(p: Parser, type: Type | undefined): Constant {

@@ -2,7 +2,7 @@
 import { AttributeSet } from '../../ir/attributes.ts';
 import { DataLayout } from '../../ir/data-layout.ts';
 import { COMDAT_SELECTIONS } from '../../ir/globals.ts';
-import { LIMITS } from '../../ir/limits.ts';
+import { LIMITS, nestingOf } from '../../ir/limits.ts';
 import type { Module } from '../../ir/module.ts';
 import { remangleIntrinsics } from '../../ir/remangle.ts';
 import { Source, UserError } from '../../ir/source.ts';
@@ -14,7 +14,7 @@ import { readComdatName, readFunction, readVariableOrAlias, startsUnnamedVariabl
 import { Token } from './lexer.ts';
 import { checkNodesDefined, readNode, readNodeDefinition } from './metadata.ts';
 import { Parser, type PointerMode, Restart } from './parser.ts';
-import { nestingOf, readTypeDefinition } from './types.ts';
+import { readTypeDefinition } from './types.ts';
 
 export interface TextOptions {
   /** Read typed pointers as opaque ones. A file that has both kinds is always read so. */

@@ -212,17 +212,3 @@ export function readTypeDefinition(p: Parser): StructType | undefined {
   else p.numberedTypes.set(number, body);
   return undefined;
 }
-
-/** How deep structs and arrays lie inside each other in `type`; past the limit for a struct that holds itself. */
-export function nestingOf(type: Type, known: Map<Type, number>, depth = 0): number {
-  if (type.kind !== 'struct' && type.kind !== 'array') return 0;
-  let nesting = known.get(type);
-  if (nesting !== undefined) return nesting;
-  known.set(type, Infinity);
-  nesting =
-    depth > LIMITS.nesting
-      ? Infinity
-      : type.parts.reduce((deepest, part) => Math.max(deepest, 1 + nestingOf(part, known, depth + 1)), 1);
-  known.set(type, nesting);
-  return nesting;
-}
