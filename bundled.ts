@@ -4,6 +4,12 @@ import { LIT_COMMANDS } from './plugins/lit/catalog.ts';
 
 export const BUNDLED: readonly LazyPlugin[] = [
   { load: () => import('./passes/generic/index.ts') },
+  { formats: ['bitcode', '.bc'], hasNoPasses: true, load: () => import('./core/bitcode/index.ts') },
+  {
+    commands: { 'llvm-as': 'Turn LLVM IR text into bitcode', 'llvm-dis': 'Turn bitcode into LLVM IR text' },
+    hasNoPasses: true,
+    load: () => import('./plugins/llvm-as/index.ts'),
+  },
   { prefix: 'igc-', load: () => import('./passes/igc/index.ts') },
   { prefix: 'spirv-', load: () => import('./passes/spirv/index.ts') },
   { prefix: 'vulkan-', load: () => import('./passes/vulkan/index.ts') },

@@ -1,0 +1,421 @@
+/** Reads LLVM's bitstream: nested blocks of records, each a code and a list of numbers. */
+import { UserError } from '../../ir/source.ts';
+import { bytesToText } from '../../ir/strings.ts';
+import { BlockId, Code, Encoding, Entry } from '../codes.ts';
+
+/** What `next` returns in place of a record's code. */
+export const enum Step {
+  endBlock = -1,
+  subBlock = -2,
+}
+
+/** Encodings and their arguments, alternating. */
+type Abbreviation = readonly number[];
+
+interface Scope {
+  readonly width: number;
+  /** The bit at which the block ends. */
+  readonly end: number;
+  abbreviations: readonly Abbreviation[];
+}
+
+const CHAR6 = 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._';
+const NO_BYTES: Uint8Array = new Uint8Array(0);
+const SHORT_TEXT = 256;
+
+export class BitReader {
+  /** In bits. */
+  position = 0;
+  /** The number of operands of the current record, and the next one to take. */
+  count = 0;
+  at = 0;
+  blob = NO_BYTES;
+  /** After `Step.subBlock`, which block it is. Call `enter` or `skip`. */
+  blockId = 0;
+  private readonly words: Int32Array;
+  private scope: Scope;
+  private readonly outerScopes: Scope[] = [];
+  /** The operands, in halves. Few have a high half, so those are cleared only after a record that set one. */
+  private lows = new Int32Array(256);
+  private highs = new Int32Array(256);
+  private hasHighs = false;
+  /** The high half of the number that was just read. */
+  private high = 0;
+
+  constructor(
+    private readonly bytes: Uint8Array,
+    private readonly file: string,
+    private readonly blockInfo = new Map<number, readonly Abbreviation[]>(),
+  ) {
+    const aligned = bytes.byteOffset % 4 ? Uint8Array.from(bytes) : bytes;
+    this.bytes = aligned;
+    this.words = new Int32Array(aligned.buffer, aligned.byteOffset, aligned.length >>> 2);
+    this.scope = { width: 2, end: this.words.length * 32, abbreviations: [] };
+  }
+
+  /** A second cursor over the same stream, at its top level. */
+  fork(): BitReader {
+    return new BitReader(this.bytes, this.file, this.blockInfo);
+  }
+
+  /** A reader of bits that a record holds as a blob. */
+  within(blob: Uint8Array): BitReader {
+    return new BitReader(blob, this.file);
+  }
+
+  fail(problem: string): never {
+    const location = { file: this.file, line: 0, column: 0 };
+    throw new UserError(`invalid bitcode near byte ${Math.floor(this.position / 8)}: ${problem}`, location);
+  }
+
+  get bitsLeft(): number {
+    return this.scope.end - this.position;
+  }
+
+  /** The next 32 bits; zeros past the end of the input. */
+  private peek(): number {
+    const { words, position } = this;
+    const index = position >>> 5;
+    const shift = position & 31;
+    if (index + 1 < words.length) return (words[index] >>> shift) | ((words[index + 1] << (31 - shift)) << 1);
+    return index < words.length ? (words[index] >>> shift) | 0 : 0;
+  }
+
+  fixed(width: number): number {
+    const bits = this.peek();
+    this.position += width;
+    return width < 32 ? bits & ~(-1 << width) : bits;
+  }
+
+  /** The low half of a number that is stored in chunks, each with a top bit that says that more follow. */
+  vbr(width: number): number {
+    const bits = this.peek();
+    const more = 1 << (width - 1);
+    const mask = (more - 1) | 0;
+    if ((bits & more) === 0) {
+      this.position += width;
+      return bits & mask;
+    }
+    if (width <= 16 && ((bits >> width) & more) === 0) {
+      this.position += 2 * width;
+      return (bits & mask) | (((bits >> width) & mask) << (width - 1));
+    }
+    return this.longVbr(width, more, mask);
+  }
+
+  private longVbr(width: number, more: number, mask: number): number {
+    let low = 0;
+    let high = 0;
+    for (let shift = 0; shift < 64; shift += width - 1) {
+      const bits = this.peek();
+      const payload = bits & mask;
+      this.position += width;
+      if (shift >= 32) high |= payload << (shift - 32);
+      else {
+        low |= payload << shift;
+        high |= (payload >>> 1) >>> (31 - shift);
+      }
+      if ((bits & more) === 0) {
+        this.high = high;
+        return low;
+      }
+    }
+    return this.fail('a number has more than 64 bits');
+  }
+
+  /** A count of things that take at least `bitsEach` in what is left of the block. */
+  private length(width: number, bitsEach: number): number {
+    const length = this.vbr(width) >>> 0;
+    if (this.high !== 0 || length * bitsEach > this.bitsLeft) this.fail('a length is larger than its block');
+    return length;
+  }
+
+  private alignToWord(): void {
+    this.position += -this.position & 31;
+  }
+
+  /** Reads the next entry of the block. Returns a record's code, or a `Step`. */
+  next(): number {
+    for (;;) {
+      const { scope } = this;
+      if (this.position >= scope.end) this.fail('a block has no end');
+      const entry = this.fixed(scope.width) >>> 0;
+      if (entry >= Entry.unabbreviated) return this.record(entry);
+      if (entry === Entry.subBlock) {
+        this.blockId = this.vbr(8);
+        return Step.subBlock;
+      }
+      if (entry === Entry.endBlock) return this.leave();
+      scope.abbreviations = this.withAbbreviation(scope.abbreviations);
+    }
+  }
+
+  /** The code of the next record, passing over inner blocks; `Step.endBlock` at the end. */
+  nextRecord(): number {
+    let code: number;
+    while ((code = this.next()) === Step.subBlock) this.skip();
+    return code;
+  }
+
+  private blockHeader(): Scope {
+    const width = this.vbr(4);
+    this.alignToWord();
+    const end = (this.fixed(32) >>> 0) * 32 + this.position;
+    if (end > this.scope.end)
+      this.fail(this.outerScopes.length ? 'a block is longer than the block around it' : 'the file is truncated');
+    if (width < 2 || width > 32) this.fail(`a block has entries of ${width} bits`);
+    return { width, end, abbreviations: this.blockInfo.get(this.blockId) ?? [] };
+  }
+
+  enter(): void {
+    const scope = this.blockHeader();
+    this.outerScopes.push(this.scope);
+    this.scope = scope;
+  }
+
+  /** Enters the block whose `Step.subBlock` left the reader at `position`. */
+  enterAt(position: number, blockId: number): void {
+    this.scope = this.outerScopes[0] ?? this.scope;
+    this.outerScopes.length = 0;
+    this.position = position;
+    this.blockId = blockId;
+    this.enter();
+  }
+
+  skip(): void {
+    this.position = this.blockHeader().end;
+  }
+
+  private leave(): number {
+    this.alignToWord();
+    if (this.position !== this.scope.end || !this.outerScopes.length) this.fail('a block ends in the wrong place');
+    this.scope = this.outerScopes.pop()!;
+    return Step.endBlock;
+  }
+
+  /** Reads the block that gives abbreviations to other blocks. */
+  readBlockInfo(): void {
+    this.enter();
+    let target = -1;
+    for (let entry: number; (entry = this.fixed(this.scope.width) >>> 0) !== Entry.endBlock;) {
+      if (entry === Entry.subBlock || this.bitsLeft <= 0) this.fail('the block of abbreviations is malformed');
+      if (entry === Entry.defineAbbreviation)
+        this.blockInfo.set(target, this.withAbbreviation(this.blockInfo.get(target) ?? []));
+      else if (this.record(entry) === Code.setBlockId) target = this.take();
+    }
+    this.blockInfo.delete(BlockId.blockInfo);
+    this.leave();
+  }
+
+  private withAbbreviation(known: readonly Abbreviation[]): Abbreviation[] {
+    if (known.length >= 1024) this.fail('a block has more than 1024 abbreviations');
+    const parts: number[] = [];
+    for (let left = this.length(5, 4); left > 0; left--) {
+      const isLiteral = this.fixed(1) === 1;
+      const encoding = isLiteral ? Encoding.literal : this.fixed(3);
+      const hasWidth = encoding === Encoding.fixed || encoding === Encoding.vbr;
+      const argument = isLiteral ? this.vbr(8) : hasWidth ? this.vbr(5) : 6;
+      const isElement = parts.at(-2) === Encoding.array;
+      const isValid =
+        this.high === 0 &&
+        (isLiteral ||
+          (hasWidth && argument >>> 0 <= 32 && (encoding === Encoding.fixed || argument !== 1)) ||
+          encoding === Encoding.char6 ||
+          (parts.length > 0 && left === (encoding === Encoding.array ? 2 : encoding === Encoding.blob ? 1 : 0)));
+      if (!isValid || (isElement && (isLiteral || !argument || encoding === Encoding.blob)))
+        this.fail('an abbreviation is malformed');
+      parts.push(hasWidth && !argument ? Encoding.literal : encoding, argument);
+    }
+    if (!parts.length || parts.length > 2048) this.fail('an abbreviation is malformed');
+    return [...known, parts];
+  }
+
+  private reserve(count: number): void {
+    if (count <= this.lows.length) return;
+    const [lows, highs] = [new Int32Array(2 * count), new Int32Array(2 * count)];
+    lows.set(this.lows);
+    highs.set(this.highs);
+    [this.lows, this.highs] = [lows, highs];
+  }
+
+  private scalar(encoding: number, argument: number): number {
+    if (encoding === Encoding.vbr) return this.vbr(argument);
+    if (encoding === Encoding.fixed) return this.fixed(argument);
+    return encoding === Encoding.literal ? argument : CHAR6.charCodeAt(this.fixed(6));
+  }
+
+  private keepHigh(index: number): void {
+    this.highs[index] = this.high;
+    this.hasHighs = true;
+    this.high = 0;
+  }
+
+  private record(entry: number): number {
+    if (this.hasHighs) this.highs.fill(0, 0, this.count);
+    this.hasHighs = false;
+    this.at = this.count = this.high = 0;
+    let code: number;
+    if (entry === Entry.unabbreviated) {
+      code = this.vbr(6);
+      this.readArray(Encoding.vbr, 6);
+    } else {
+      const { abbreviations } = this.scope;
+      if (entry - Entry.firstAbbreviation >= abbreviations.length) this.fail('a record has an unknown abbreviation');
+      const parts = abbreviations[entry - Entry.firstAbbreviation];
+      code = this.scalar(parts[0], parts[1]);
+      this.reserve(parts.length);
+      for (let part = 2; part < parts.length; part += 2) {
+        const encoding = parts[part];
+        if (encoding === Encoding.array) this.readArray(parts[(part += 2)], parts[part + 1]);
+        else if (encoding === Encoding.blob) this.readBlob();
+        else {
+          this.lows[this.count++] = this.scalar(encoding, parts[part + 1]);
+          if (this.high !== 0) this.keepHigh(this.count - 1);
+        }
+      }
+    }
+    if (code < 0) this.fail('a record has a code that is out of range');
+    return code;
+  }
+
+  private readArray(encoding: number, width: number): void {
+    const end = this.count + this.length(6, width);
+    this.reserve(end);
+    const { lows } = this;
+    for (let index = this.count; index < end; index++) {
+      lows[index] = this.scalar(encoding, width);
+      if (this.high !== 0) this.keepHigh(index);
+    }
+    this.count = end;
+  }
+
+  private readBlob(): void {
+    const length = this.length(6, 8);
+    this.alignToWord();
+    this.blob = this.bytes.subarray(this.position / 8, this.position / 8 + length);
+    this.position += length * 8;
+    this.alignToWord();
+  }
+
+  /** How many operands of the record were not taken yet. */
+  get left(): number {
+    return this.count - this.at;
+  }
+
+  /** The low half of the next operand, as a signed number. */
+  take(): number {
+    if (this.at >= this.count) this.fail('a record is too short');
+    return this.lows[this.at++];
+  }
+
+  /** As `take`, for an operand that later versions added: 0 if it is absent. */
+  optional(): number {
+    return this.at < this.count ? this.lows[this.at++] : 0;
+  }
+
+  /** The low half of an operand, without taking it. */
+  lowAt(index: number): number {
+    return this.lows[index];
+  }
+
+  /** The high half of the operand that was just taken. */
+  get takenHigh(): number {
+    return this.hasHighs ? this.highs[this.at - 1] : 0;
+  }
+
+  takeBig(): bigint {
+    const low = BigInt(this.take() >>> 0);
+    return this.takenHigh ? (BigInt(this.takenHigh >>> 0) << 32n) | low : low;
+  }
+
+  /** An unsigned operand of 64 bits, as a number where that is exact. */
+  takeUnsigned(): number | bigint {
+    const low = this.take() >>> 0;
+    const high = this.takenHigh >>> 0;
+    return high < 1 << 21 ? high * 2 ** 32 + low : (BigInt(high) << 32n) | BigInt(low);
+  }
+
+  /** An operand that has its sign in the lowest bit. */
+  takeSigned(): number | bigint {
+    const low = this.take();
+    if (this.takenHigh === 0 && low !== 1) return low & 1 ? -(low >>> 1) : low >>> 1;
+    this.at--;
+    const bits = this.takeBig();
+    return bits === 1n ? -(1n << 63n) : bits & 1n ? -(bits >> 1n) : bits >> 1n;
+  }
+
+  /** An integer of `words` operands, read as unsigned. */
+  takeWide(words: number): bigint {
+    const digits: string[] = [];
+    for (let word = 0; word < words; word++)
+      digits.push(BigInt.asUintN(64, BigInt(this.takeSigned())).toString(16).padStart(16, '0'));
+    return BigInt(`0x0${digits.reverse().join('')}`);
+  }
+
+  /** The bounds of a range of integers. */
+  takeRange(bits: number): [bigint, bigint] {
+    if (bits <= 64)
+      return [this.takeSigned(), this.takeSigned()].map((bound) => signed(bits, bound)) as [bigint, bigint];
+    const [lowerWords, upperWords] = [this.take(), this.takenHigh];
+    return [signed(bits, this.takeWide(lowerWords)), signed(bits, this.takeWide(upperWords))];
+  }
+
+  /** The member of `table` that the next operand numbers. */
+  takeFrom<T>(table: readonly (T | undefined)[], what: string): T {
+    return this.pick(table, this.take(), what);
+  }
+
+  pick<T>(table: readonly (T | undefined)[], index: number, what: string): T {
+    const found = index >= 0 && index < table.length ? table[index] : undefined;
+    return found === undefined ? this.fail(`there is no ${what} with the number ${index >>> 0}`) : found;
+  }
+
+  /** An alignment in bytes, from its logarithm plus one. */
+  decodeAlign(stored: number): number {
+    if (stored >>> 0 > 33) this.fail('an alignment is too large');
+    return stored === 0 ? 0 : stored <= 31 ? 1 << (stored - 1) : 2 ** (stored - 1);
+  }
+
+  /** Text with one byte in each operand; by default all that are left. */
+  takeText(length = this.left): string {
+    if (length < 0 || length > this.left) this.fail('a string is longer than its record');
+    const codes = this.lows.subarray(this.at, (this.at += length));
+    let allBits = 0;
+    for (let index = 0; index < length; index++) allBits |= codes[index];
+    if (length <= SHORT_TEXT && allBits >>> 7 === 0) return String.fromCharCode.apply(null, codes as never);
+    return bytesToText(new Uint8Array(codes));
+  }
+
+  /** Text that ends at a zero. */
+  takeCString(): string {
+    const text = this.takeText(this.lows.subarray(this.at, this.count).indexOf(0));
+    this.at++;
+    return text;
+  }
+
+  /** Keeps the operands of the current record. The function that is returned makes it current again. */
+  save(): () => void {
+    const { count } = this;
+    const lows = this.lows.slice(0, count);
+    const highs = this.highs.slice(0, count);
+    return () => {
+      this.highs.fill(0, 0, this.count).set(highs);
+      this.lows.set(lows);
+      this.count = count;
+      this.at = 0;
+      this.hasHighs = true;
+    };
+  }
+}
+
+const signed = (bits: number, value: number | bigint): bigint => BigInt.asIntN(bits, BigInt(value));
+
+/** Cuts strings out of a table of bytes. Nearly all tables are ASCII, and are decoded in one go. */
+export function stringCutter(table: Uint8Array, reader: BitReader): (offset: number, size: number) => string {
+  const whole = new TextDecoder().decode(table);
+  const isAscii = whole.length === table.length && !whole.includes('\ufffd');
+  return (offset, size) => {
+    if (offset < 0 || size < 0 || offset + size > table.length) reader.fail('a string lies outside its table');
+    return isAscii ? whole.slice(offset, offset + size) : bytesToText(table.subarray(offset, offset + size));
+  };
+}

@@ -1,0 +1,62 @@
+/** The tables that records refer to by number, shared by the parts of the reader. */
+import { AttributeList } from '../../ir/attributes.ts';
+import type { Block } from '../../ir/block.ts';
+import type { Func } from '../../ir/function.ts';
+import type { Module } from '../../ir/module.ts';
+import type { FunctionType, Type } from '../../ir/types.ts';
+import type { Value } from '../../ir/value.ts';
+import { FIXED_SYNC_SCOPES } from '../codes.ts';
+import type { BitReader } from './bit-reader.ts';
+
+export class Context {
+  readonly types: Type[] = [];
+  /** By the number of a pointer type. Old records rely on them even when pointers are read as opaque. */
+  readonly pointees = new Map<number, Type>();
+  /** Globals, then the module's constants, then the values of the body that is being read, up to `valueCount`. */
+  readonly values: Value[] = [];
+  valueCount = 0;
+  readonly attributeLists = [AttributeList.EMPTY];
+  readonly metadataKinds = new Map<number, string>();
+  readonly bundleTags: string[] = [];
+  syncScopes = FIXED_SYNC_SCOPES;
+  /** From the stated data layout alone: what a record means does not depend on the triple. */
+  allocaAddressSpace = 0;
+  programAddressSpace = 0;
+  /** The blocks that a `blockaddress` names, by position. They outlive the reading of their function. */
+  readonly addressedBlocks = new Map<Func, Map<number, Block>>();
+
+  constructor(
+    readonly r: BitReader,
+    readonly module: Module,
+    /** The LLVM that wrote the file; 0 if it does not say. */
+    readonly producer: number,
+    readonly makesPointersOpaque: boolean,
+  ) {}
+
+  takeType(): Type {
+    return this.r.takeFrom(this.types, 'type');
+  }
+
+  /** A type that a value can have. */
+  takeValueType(): Type {
+    const type = this.takeType();
+    if (type.kind === 'void' || type.kind === 'function') this.r.fail(`a value cannot have the type ${type}`);
+    return type;
+  }
+
+  /** A function type, which old records give as a pointer to it. */
+  takeFunctionType(): FunctionType {
+    const id = this.r.take();
+    const type = this.pointees.get(id) ?? this.r.pick(this.types, id, 'type');
+    return type.kind === 'function' ? type : this.r.fail(`${type} is not a function type`);
+  }
+
+  addValue(value: Value): void {
+    this.values[this.valueCount++] = value;
+  }
+
+  valueAt(id: number): Value {
+    if (id < 0 || id >= this.valueCount) this.r.fail(`there is no value with the number ${id >>> 0}`);
+    return this.values[id];
+  }
+}

@@ -1,0 +1,415 @@
+/** Makes an instruction of a record. It checks only what it needs to find the result's type; the verifier does the rest. */
+import { AnyInstruction, CallSite } from '../../ir/any-instruction.ts';
+import type { Block } from '../../ir/block.ts';
+import { callingConventionName } from '../../ir/calling-conventions.ts';
+import { Constant, ConstantInt, Undef } from '../../ir/constants.ts';
+import {
+  type Atomic,
+  ATOMIC_OPERATIONS,
+  ATOMIC_ORDERINGS,
+  type AtomicOrdering,
+  Flag,
+  flagsSince,
+  type OpcodeInfo,
+  OPCODES,
+} from '../../ir/opcodes.ts';
+import { compareType, gepType } from '../../ir/result-types.ts';
+import {
+  I1,
+  LABEL,
+  METADATA,
+  nestedMemberType,
+  structType,
+  TOKEN,
+  type Type,
+  VOID,
+  withScalar,
+} from '../../ir/types.ts';
+import type { Value } from '../../ir/value.ts';
+import type { OperandBundle } from '../../ir/views.ts';
+import { AllocaBit, BodyCode, BUNDLE_METADATA, CallBit, decodeFlags } from '../codes.ts';
+import type { BitReader } from './bit-reader.ts';
+import type { Context } from './context.ts';
+import type { Operands } from './operands.ts';
+import { takeCast, takeOperator, takePredicate } from './operators.ts';
+import { checkedAddressSpace } from './types.ts';
+
+const NO_BLOCKS: readonly Block[] = [];
+
+export class InstructionReader {
+  private readonly r: BitReader;
+  /** The operand bundles that were read for the next call. */
+  private readonly bundles: OperandBundle[] = [];
+  /** By list of attributes and calling convention. */
+  private readonly sites = new Map<number, CallSite>();
+  private readonly masks = new Map<Value, readonly number[]>();
+
+  constructor(
+    private readonly context: Context,
+    private readonly operands: Operands,
+  ) {
+    this.r = context.r;
+  }
+
+  read(code: number): AnyInstruction {
+    const { r, operands, context } = this;
+    switch (code) {
+      case BodyCode.binary: {
+        const left = operands.take();
+        const { type } = left;
+        const right = operands.takeOf(type);
+        return this.withFlags(new AnyInstruction(takeOperator(r, type), type, [left, right]));
+      }
+      case BodyCode.call:
+        return this.readCall();
+      case BodyCode.cast: {
+        const source = operands.take();
+        const type = context.takeValueType();
+        return this.withFlags(new AnyInstruction(takeCast(r), type, [source]));
+      }
+      case BodyCode.compare: {
+        const left = operands.take();
+        const { type } = left;
+        const isFloat = type.scalar.kind === 'float';
+        const made = new AnyInstruction(isFloat ? OPCODES.fcmp : OPCODES.icmp, compareType(type), [
+          left,
+          operands.takeOf(type),
+        ]);
+        made.detail = takePredicate(r, isFloat);
+        return this.withFlags(made);
+      }
+      case BodyCode.select: {
+        const ifTrue = operands.take();
+        const { type } = ifTrue;
+        const ifFalse = operands.takeOf(type);
+        return this.withFlags(new AnyInstruction(OPCODES.select, type, [operands.take(), ifTrue, ifFalse]));
+      }
+      case BodyCode.br: {
+        const ifTrue = operands.takeBlock();
+        if (!r.left) return new AnyInstruction(OPCODES.br, VOID, [ifTrue]);
+        const ifFalse = operands.takeBlock();
+        return new AnyInstruction(OPCODES.br, VOID, [operands.takeOf(I1), ifTrue, ifFalse]);
+      }
+      case BodyCode.extractElement: {
+        const vector = operands.take();
+        return new AnyInstruction(OPCODES.extractelement, vector.type.scalar, [vector, operands.take()]);
+      }
+      case BodyCode.insertElement: {
+        const vector = operands.take();
+        const { type } = vector;
+        return new AnyInstruction(OPCODES.insertelement, type, [vector, operands.takeOf(type.scalar), operands.take()]);
+      }
+      case BodyCode.gep:
+        return this.readGep();
+      case BodyCode.load:
+      case BodyCode.atomicLoad: {
+        const pointer = operands.take();
+        const made = new AnyInstruction(OPCODES.load, context.takeValueType(), [pointer]);
+        return this.withAccess(made, code === BodyCode.atomicLoad);
+      }
+      case BodyCode.store:
+      case BodyCode.atomicStore: {
+        const pointer = operands.take();
+        return this.withAccess(
+          new AnyInstruction(OPCODES.store, VOID, [operands.take(), pointer]),
+          code === BodyCode.atomicStore,
+        );
+      }
+      case BodyCode.phi:
+        return this.readPhi();
+      case BodyCode.ret:
+        return new AnyInstruction(OPCODES.ret, VOID, r.left ? [operands.take()] : []);
+      case BodyCode.unary:
+      case BodyCode.freeze: {
+        const source = operands.take();
+        if (code === BodyCode.unary && r.take() !== 0) r.fail('a unary operator is unknown');
+        return this.withFlags(
+          new AnyInstruction(code === BodyCode.unary ? OPCODES.fneg : OPCODES.freeze, source.type, [source]),
+        );
+      }
+      default:
+        return this.readRare(code);
+    }
+  }
+
+  private readRare(code: number): AnyInstruction {
+    const { r, operands, context } = this;
+    switch (code) {
+      case BodyCode.alloca:
+        return this.readAlloca();
+      case BodyCode.shuffle:
+        return this.readShuffle();
+      case BodyCode.switch:
+        return this.readSwitch();
+      case BodyCode.extractValue:
+      case BodyCode.insertValue:
+        return this.readMemberAccess(code === BodyCode.insertValue);
+      case BodyCode.unreachable:
+        return new AnyInstruction(OPCODES.unreachable, VOID, []);
+      case BodyCode.fence:
+        return Object.assign(new AnyInstruction(OPCODES.fence, VOID, []), { detail: this.takeAtomic() });
+      case BodyCode.cmpxchg:
+        return this.readCmpXchg();
+      case BodyCode.atomicRmw:
+      case BodyCode.oldAtomicRmw:
+        return this.readAtomicRmw(code === BodyCode.oldAtomicRmw);
+      case BodyCode.vaArg: {
+        const list = operands.takeOf(context.takeValueType());
+        return new AnyInstruction(OPCODES.va_arg, context.takeValueType(), [list]);
+      }
+      case BodyCode.indirectBr: {
+        const address = operands.takeOf(context.takeValueType());
+        return new AnyInstruction(OPCODES.indirectbr, VOID, [address, ...this.takeBlocks(r.left)]);
+      }
+      case BodyCode.invoke: {
+        const [list, word] = [r.take(), r.take()];
+        return this.readCallee(OPCODES.invoke, list, word & 1023, this.takeBlocks(2));
+      }
+      case BodyCode.callBr: {
+        const [list, word, next] = [r.take(), r.take(), operands.takeBlock()];
+        return this.readCallee(OPCODES.callbr, list, (word >> 1) & 1023, [next, ...this.takeBlocks(r.take())]);
+      }
+      default:
+        return this.readExceptionHandling(code);
+    }
+  }
+
+  private readExceptionHandling(code: number): AnyInstruction {
+    const { r, operands, context } = this;
+    switch (code) {
+      case BodyCode.resume:
+        return new AnyInstruction(OPCODES.resume, VOID, [operands.take()]);
+      case BodyCode.landingPad: {
+        const made = new AnyInstruction(OPCODES.landingpad, context.takeValueType(), []);
+        made.flagBits = r.take() ? Flag.cleanup : 0;
+        // Whether a clause is a filter follows from its type.
+        for (let left = r.take(); left > 0; left--) made.operands.push((r.take(), operands.take()));
+        return made;
+      }
+      case BodyCode.cleanupRet:
+        return new AnyInstruction(OPCODES.cleanupret, VOID, [
+          operands.takeOf(TOKEN),
+          ...this.takeBlocks(Math.min(r.left, 1)),
+        ]);
+      case BodyCode.catchRet:
+        return new AnyInstruction(OPCODES.catchret, VOID, [operands.takeOf(TOKEN), operands.takeBlock()]);
+      case BodyCode.catchPad:
+      case BodyCode.cleanupPad: {
+        const info = code === BodyCode.catchPad ? OPCODES.catchpad : OPCODES.cleanuppad;
+        const made = new AnyInstruction(info, TOKEN, [operands.takeOf(TOKEN)]);
+        for (let left = r.take(); left > 0; left--) made.operands.push(operands.take());
+        return made;
+      }
+      case BodyCode.catchSwitch: {
+        const made = new AnyInstruction(OPCODES.catchswitch, TOKEN, [
+          operands.takeOf(TOKEN),
+          ...this.takeBlocks(r.take()),
+        ]);
+        made.detail = r.left > 0;
+        if (r.left) made.operands.push(operands.takeBlock());
+        return made;
+      }
+      default:
+        return r.fail(`an instruction has the code ${code}, which is unknown or from an LLVM before 3.7`);
+    }
+  }
+
+  private withFlags(made: AnyInstruction, word = this.r.optional()): AnyInstruction {
+    if (word === 0) return made;
+    made.flagBits |= decodeFlags(made.info, word);
+    this.context.module.dialect.require(flagsSince(made.info, made.flagBits));
+    return made;
+  }
+
+  private takeBlocks(count: number): Block[] {
+    const blocks: Block[] = [];
+    while (blocks.length < count) blocks.push(this.operands.takeBlock());
+    return blocks;
+  }
+
+  private readCall(): AnyInstruction {
+    const { r } = this;
+    const list = r.take();
+    const word = r.take();
+    const fastMath = word & CallBit.fastMath ? r.take() : 0;
+    if (!(word & CallBit.explicitType)) r.fail('a call has no type, as in an LLVM before 3.7');
+    const made = this.readCallee(OPCODES.call, list, (word >> 1) & 1023, NO_BLOCKS);
+    if (word & CallBit.musttail) made.flagBits = Flag.musttail;
+    else if (word & CallBit.notail) made.flagBits = Flag.notail;
+    else if (word & CallBit.tail) made.flagBits = Flag.tail;
+    return this.withFlags(made, fastMath);
+  }
+
+  private readCallee(info: OpcodeInfo, list: number, convention: number, targets: readonly Block[]): AnyInstruction {
+    const { r, operands, context, bundles } = this;
+    const type = context.takeFunctionType();
+    const callee = operands.take();
+    const { params } = type;
+    const all = new Array<Value>(params.length + 1);
+    for (let index = 0; index < params.length; index++)
+      all[index] = params[index] === LABEL ? operands.takeBlock() : operands.takeOf(params[index]);
+    all[params.length] = callee;
+    let site = this.siteOf(list, convention);
+    if (r.left || bundles.length || targets.length) {
+      all.pop();
+      while (r.left) all.push(operands.take());
+      for (const operand of [...bundles.flatMap(({ inputs }) => inputs), ...targets, callee]) all.push(operand);
+      const sizes = bundles.splice(0).map(({ tag, inputs }) => ({ tag, size: inputs.length }));
+      site = new CallSite(site.callingConv, site.attributes, sizes, targets.length);
+    }
+    const made = new AnyInstruction(info, type.result, all);
+    made.auxType = type;
+    made.detail = site;
+    return made;
+  }
+
+  private siteOf(list: number, convention: number): CallSite {
+    const attributes = this.r.pick(this.context.attributeLists, list, 'list of attributes');
+    const key = list * 1024 + convention;
+    let site = this.sites.get(key);
+    if (!site) this.sites.set(key, (site = new CallSite(callingConventionName(convention), attributes)));
+    return site;
+  }
+
+  readBundle(): void {
+    const { r, operands } = this;
+    const tag = r.takeFrom(this.context.bundleTags, 'operand bundle');
+    const inputs: Value[] = [];
+    while (r.left)
+      inputs.push(r.lowAt(r.at) === BUNDLE_METADATA ? (r.take(), operands.takeOf(METADATA)) : operands.take());
+    this.bundles.push({ tag, inputs });
+  }
+
+  private readGep(): AnyInstruction {
+    const { r, operands } = this;
+    const word = r.take();
+    const sourceType = this.context.takeType();
+    const all = [operands.take()];
+    while (r.left) all.push(operands.take());
+    const type = gepType(sourceType, all) ?? r.fail(`the operands of a getelementptr do not fit ${sourceType}`);
+    const made = new AnyInstruction(OPCODES.getelementptr, type, all);
+    made.auxType = sourceType;
+    return this.withFlags(made, word);
+  }
+
+  private readPhi(): AnyInstruction {
+    const { r, operands } = this;
+    const type = this.context.takeValueType();
+    const values = new Array<Value>(r.left >> 1);
+    const blocks = new Array<Block>(values.length);
+    for (let index = 0; index < values.length; index++) {
+      values[index] = operands.at(Number(r.takeSigned()), type);
+      blocks[index] = operands.takeBlock();
+    }
+    const made = new AnyInstruction(OPCODES.phi, type, values);
+    made.detail = blocks;
+    return this.withFlags(made);
+  }
+
+  private readSwitch(): AnyInstruction {
+    const { r, operands, context } = this;
+    const all = [operands.takeOf(context.takeValueType()), operands.takeBlock()];
+    while (r.left) {
+      const value = context.valueAt(r.take());
+      if (!(value instanceof ConstantInt)) r.fail('a case of a switch is not a constant integer');
+      all.push(value, operands.takeBlock());
+    }
+    return new AnyInstruction(OPCODES.switch, VOID, all);
+  }
+
+  private readAlloca(): AnyInstruction {
+    const { r, context } = this;
+    const [allocated, countType] = [context.takeValueType(), context.takeValueType()];
+    const count = this.operands.at(context.valueCount - r.take(), countType);
+    const word = r.take();
+    if (!(word & AllocaBit.explicitType)) r.fail('an alloca has no type, as in an LLVM before 3.7');
+    const space = r.left ? checkedAddressSpace(context, r.take()) : context.allocaAddressSpace;
+    const made = new AnyInstruction(OPCODES.alloca, context.module.pointerTo(allocated, space), [count]);
+    made.auxType = allocated;
+    made.alignment = r.decodeAlign((word & 31) | (((word >> 8) & 7) << 5));
+    made.flagBits =
+      (word & AllocaBit.inalloca ? Flag.inalloca : 0) | (word & AllocaBit.swifterror ? Flag.swifterror : 0);
+    return made;
+  }
+
+  private readShuffle(): AnyInstruction {
+    const { r, operands, masks } = this;
+    const left = operands.take();
+    const right = operands.takeOf(left.type);
+    const mask = operands.take();
+    if (!(mask instanceof Constant) || mask.type.kind !== 'vector' || left.type.kind !== 'vector')
+      return r.fail('the operands of a shufflevector are not vectors');
+    if (!masks.has(mask))
+      masks.set(
+        mask,
+        Array.from({ length: mask.type.length }, (_, index) => this.laneOf(mask.member(index))),
+      );
+    const made = new AnyInstruction(OPCODES.shufflevector, withScalar(mask.type, left.type.scalar), [left, right]);
+    made.detail = masks.get(mask);
+    return made;
+  }
+
+  private laneOf(lane: Constant | undefined): number {
+    if (lane instanceof ConstantInt) return lane.number;
+    if (!(lane instanceof Undef)) this.r.fail('the mask of a shufflevector is not made of integers');
+    if (lane.isPoison && !this.context.producer) this.context.module.dialect.require(17);
+    return -1;
+  }
+
+  private readMemberAccess(inserts: boolean): AnyInstruction {
+    const { r, operands } = this;
+    const all = inserts ? [operands.take(), operands.take()] : [operands.take()];
+    const path = Array.from({ length: Math.max(r.left, 1) }, () => r.take() >>> 0);
+    const { type } = all[0];
+    const member = nestedMemberType(type, path) ?? r.fail(`${type} has no member ${path.join(', ')}`);
+    const made = new AnyInstruction(inserts ? OPCODES.insertvalue : OPCODES.extractvalue, inserts ? type : member, all);
+    made.detail = path;
+    return made;
+  }
+
+  private takeOrdering(): AtomicOrdering {
+    return this.r.pick(ATOMIC_ORDERINGS, this.r.take() - 1, 'atomic ordering');
+  }
+
+  private takeAtomic(): Atomic {
+    return { ordering: this.takeOrdering(), scope: this.r.takeFrom(this.context.syncScopes, 'syncscope') };
+  }
+
+  private withAccess(made: AnyInstruction, isAtomic: boolean): AnyInstruction {
+    const { r } = this;
+    made.alignment = r.decodeAlign(r.take());
+    if (r.take() !== 0) made.flagBits = Flag.volatile;
+    if (isAtomic) made.detail = this.takeAtomic();
+    return made;
+  }
+
+  private readCmpXchg(): AnyInstruction {
+    const { r, operands } = this;
+    const [pointer, expected] = [operands.take(), operands.take()];
+    const made = new AnyInstruction(OPCODES.cmpxchg, structType([expected.type, I1]), [
+      pointer,
+      expected,
+      operands.takeOf(expected.type),
+    ]);
+    const isVolatile = r.take() !== 0;
+    const { ordering, scope } = this.takeAtomic();
+    made.detail = { ordering, scope, failureOrdering: this.takeOrdering() };
+    made.flagBits = (isVolatile ? Flag.volatile : 0) | (r.take() ? Flag.weak : 0);
+    made.alignment = r.decodeAlign(r.optional());
+    return made;
+  }
+
+  private readAtomicRmw(isOld: boolean): AnyInstruction {
+    const { r, operands } = this;
+    const pointer = operands.take();
+    const pointee: Type | undefined = isOld && pointer.type.kind === 'pointer' ? pointer.type.pointee : undefined;
+    const value = pointee ? operands.takeOf(pointee) : operands.take();
+    const made = new AnyInstruction(OPCODES.atomicrmw, value.type, [pointer, value]);
+    const operation = r.takeFrom(ATOMIC_OPERATIONS, 'atomic operation');
+    made.flagBits = r.take() ? Flag.volatile : 0;
+    const { ordering, scope } = this.takeAtomic();
+    made.detail = { ordering, scope, operation };
+    made.alignment = r.decodeAlign(r.optional());
+    return made;
+  }
+}

@@ -1,0 +1,283 @@
+/** Writes LLVM's bitstream. Operands are collected with the `add` methods, and `record` writes them out. */
+import { textToBytes } from '../../ir/strings.ts';
+import { Encoding, Entry } from '../codes.ts';
+
+/** An abbreviation: a code, so many numbers, and maybe bytes behind them. */
+export interface Shape {
+  readonly code: number;
+  readonly numbers: number;
+  readonly tail?: 'bytes' | 'blob';
+}
+
+/** How the records of one kind of block are abbreviated. */
+export class BlockStyle {
+  readonly width: number;
+  private readonly entries = new Uint8Array(1024).fill(Entry.unabbreviated);
+
+  constructor(
+    readonly id: number,
+    readonly shapes: readonly Shape[] = [],
+  ) {
+    this.width = 32 - Math.clz32(shapes.length + Entry.unabbreviated);
+    shapes.forEach(({ code, numbers, tail }, index) => {
+      this.entries[code * 8 + (tail ? 7 : numbers)] = Entry.firstAbbreviation + index;
+    });
+  }
+
+  entryFor(code: number, numbers: number): number {
+    return numbers < 7 ? this.entries[code * 8 + numbers] : Entry.unabbreviated;
+  }
+
+  entryWithTail(code: number): number {
+    return this.entries[code * 8 + 7];
+  }
+}
+
+/** What is special about an operand. */
+const enum Mark {
+  none,
+  wide,
+  gap,
+  longGap,
+}
+
+/** A gap is a number in five chunks that all say that more follows but the last. A long gap has seven. */
+const GAP = 0b000000_100000_100000_100000_100000;
+export const GAP_LIMIT = 2 ** 25;
+
+export class BitWriter {
+  /** Where each gap starts, in bits, in the order in which they were added. */
+  readonly gaps: number[] = [];
+  private words = new Int32Array(1 << 12);
+  private wordCount = 0;
+  /** The bits of the word that is being filled. */
+  private pending = 0;
+  private pendingBits = 0;
+  private readonly outer: { style: BlockStyle; lengthAt: number }[] = [];
+  private lows = new Int32Array(256);
+  private highs = new Int32Array(256);
+  private marks = new Uint8Array(256);
+  private count = 0;
+
+  /** `style` is that of the block that the output will stand in. */
+  constructor(private style = new BlockStyle(-1)) {}
+
+  /** The bytes written so far, at a point where they fill whole words. */
+  get length(): number {
+    return this.wordCount * 4;
+  }
+
+  bytes(from = 0, to = this.length): Uint8Array {
+    return new Uint8Array(this.words.buffer, from, to - from);
+  }
+
+  private reserve(words: number): void {
+    if (this.wordCount + words < this.words.length) return;
+    const larger = new Int32Array(2 * (this.wordCount + words));
+    larger.set(this.words);
+    this.words = larger;
+  }
+
+  /** `value` must fit, and there must be room. */
+  private put(value: number, width: number): void {
+    const used = this.pendingBits;
+    const pending = this.pending | (value << used);
+    if (used + width < 32) {
+      this.pending = pending;
+      this.pendingBits = used + width;
+    } else {
+      this.words[this.wordCount++] = pending;
+      this.pending = (value >>> 1) >>> (31 - used);
+      this.pendingBits = used + width - 32;
+    }
+  }
+
+  fixed(value: number, width: number): void {
+    this.reserve(2);
+    this.put(value, width);
+  }
+
+  vbr(value: number, width: number): void {
+    const more = 1 << (width - 1);
+    for (; value >= more; value >>>= width - 1) this.fixed((value & (more - 1)) | more, width);
+    this.fixed(value, width);
+  }
+
+  private putVbr6(low: number, high: number): void {
+    while (high !== 0 || low >>> 5 !== 0) {
+      this.put((low & 31) | 32, 6);
+      low = (low >>> 5) | (high << 27);
+      high >>>= 5;
+    }
+    this.put(low, 6);
+  }
+
+  alignToWord(): void {
+    if (this.pendingBits) this.fixed(0, 32 - this.pendingBits);
+  }
+
+  enter(style: BlockStyle): void {
+    this.fixed(Entry.subBlock, this.style.width);
+    this.vbr(style.id, 8);
+    this.vbr(style.width, 4);
+    this.alignToWord();
+    this.outer.push({ style: this.style, lengthAt: this.wordCount });
+    this.fixed(0, 32);
+    this.style = style;
+  }
+
+  /** Ends a block. It may hold `foreignBytes` that were written elsewhere, and are spliced into the output. */
+  leave(foreignBytes = 0): void {
+    this.fixed(Entry.endBlock, this.style.width);
+    this.alignToWord();
+    const { style, lengthAt } = this.outer.pop()!;
+    this.words[lengthAt] = this.wordCount - lengthAt - 1 + foreignBytes / 4;
+    this.style = style;
+  }
+
+  /** Writes the abbreviations of a style: in its own block, or in the block that gives them to others. */
+  define({ shapes }: BlockStyle): void {
+    const encoding = (kind: Encoding, width?: number): void => {
+      this.fixed(kind << 1, 4);
+      if (width) this.vbr(width, 5);
+    };
+    for (const { code, numbers, tail } of shapes) {
+      this.fixed(Entry.defineAbbreviation, this.style.width);
+      this.vbr(1 + numbers + (tail === 'bytes' ? 2 : tail ? 1 : 0), 5);
+      this.fixed(1, 1);
+      this.vbr(code, 8);
+      for (let index = 0; index < numbers; index++) encoding(Encoding.vbr, 6);
+      if (tail) encoding(tail === 'blob' ? Encoding.blob : Encoding.array);
+      if (tail === 'bytes') encoding(Encoding.fixed, 8);
+    }
+  }
+
+  private growRecord(): void {
+    const size = 2 * this.count;
+    const [lows, highs, marks] = [new Int32Array(size), new Int32Array(size), new Uint8Array(size)];
+    lows.set(this.lows);
+    highs.set(this.highs);
+    marks.set(this.marks);
+    [this.lows, this.highs, this.marks] = [lows, highs, marks];
+  }
+
+  /** An operand of 32 bits. A negative one wraps. */
+  add(value: number): void {
+    if (this.count === this.lows.length) this.growRecord();
+    this.lows[this.count++] = value;
+  }
+
+  addAll(...values: (number | boolean)[]): void {
+    for (const value of values) this.add(Number(value));
+  }
+
+  addHalves(low: number, high: number): void {
+    this.add(low);
+    this.highs[this.count - 1] = high;
+    this.marks[this.count - 1] = Mark.wide;
+  }
+
+  /** The operand that `addLong` has just added, once more. */
+  repeat(): void {
+    this.addHalves(this.lows[this.count - 1], this.highs[this.count - 1]);
+  }
+
+  /** Forgets the operands that were added. */
+  discard(): void {
+    for (; this.count > 0; this.count--) this.marks[this.count - 1] = Mark.none;
+  }
+
+  /** An operand of 64 bits. A negative one wraps. */
+  addLong(value: number | bigint): void {
+    if (typeof value === 'number') this.addHalves(value, Math.floor(value / 2 ** 32));
+    else this.addHalves(Number(BigInt.asIntN(32, value)), Number(BigInt.asIntN(32, value >> 32n)));
+  }
+
+  /** An operand with its sign in the lowest bit. */
+  addSigned(value: number | bigint): void {
+    if (typeof value === 'number') this.addLong(value < 0 ? 1 - 2 * value : 2 * value);
+    else this.addLong(value < 0n ? 1n - 2n * value : 2n * value);
+  }
+
+  /** An integer of any width, as words of 64 bits. */
+  addWide(value: bigint, bits: number): void {
+    for (let shift = 0; shift < bits; shift += 64) this.addSigned(BigInt.asIntN(64, value >> BigInt(shift)));
+  }
+
+  addRange(lower: bigint, upper: bigint, bits: number): void {
+    if (bits > 64) this.addHalves(Math.ceil(bits / 64), Math.ceil(bits / 64));
+    for (const bound of [lower, upper])
+      this.addWide(bits > 64 ? BigInt.asUintN(bits, bound) : BigInt.asIntN(bits, bound), bits);
+  }
+
+  addText(text: string): void {
+    for (const byte of textToBytes(text)) this.add(byte);
+  }
+
+  /** An operand that `fill` supplies later. It must be below `GAP_LIMIT`, unless the gap is long. */
+  addGap(isLong: boolean): void {
+    this.add(0);
+    this.marks[this.count - 1] = isLong ? Mark.longGap : Mark.gap;
+  }
+
+  fill(gap: number, value: number): void {
+    for (let at = this.gaps[gap]; value !== 0; value >>>= 5, at += 6) {
+      const [index, shift] = [at >>> 5, at & 31];
+      this.words[index] |= (value & 31) << shift;
+      if (shift > 27) this.words[index + 1] |= (value & 31) >>> (32 - shift);
+    }
+  }
+
+  private putOperands(): void {
+    const { lows, marks, count } = this;
+    for (let index = 0; index < count; index++) {
+      const value = lows[index];
+      if (marks[index] !== Mark.none) this.putMarked(index);
+      else if (value >>> 5 === 0) this.put(value, 6);
+      else this.putVbr6(value, 0);
+    }
+    this.count = 0;
+  }
+
+  private putMarked(index: number): void {
+    const mark = this.marks[index];
+    this.marks[index] = Mark.none;
+    if (mark === Mark.wide) return this.putVbr6(this.lows[index], this.highs[index]);
+    this.gaps.push(this.wordCount * 32 + this.pendingBits);
+    if (mark === Mark.longGap) this.put(0b100000_100000, 12);
+    this.put(GAP, 30);
+  }
+
+  /** Writes the operands that were added as one record. */
+  record(code: number): void {
+    const { style, count } = this;
+    const entry = style.entryFor(code, count);
+    this.reserve(3 * count + 4);
+    this.put(entry, style.width);
+    if (entry === Entry.unabbreviated) {
+      this.putVbr6(code, 0);
+      this.putVbr6(count, 0);
+    }
+    this.putOperands();
+  }
+
+  textRecord(code: number, text: string): void {
+    this.addText(text);
+    this.record(code);
+  }
+
+  /** A record whose shape in the block's style ends in bytes or in a blob. */
+  recordWithTail(code: number, tail: Uint8Array | string): void {
+    const bytes = typeof tail === 'string' && /[^\0-\x7f]/.test(tail) ? textToBytes(tail) : tail;
+    const entry = this.style.entryWithTail(code);
+    const isBlob = this.style.shapes[entry - Entry.firstAbbreviation].tail === 'blob';
+    this.reserve(3 * this.count + (bytes.length >>> 2) + 8);
+    this.put(entry, this.style.width);
+    this.putOperands();
+    this.putVbr6(bytes.length, 0);
+    if (isBlob) this.alignToWord();
+    if (typeof bytes === 'string') for (let at = 0; at < bytes.length; at++) this.put(bytes.charCodeAt(at), 8);
+    else for (let at = 0; at < bytes.length; at++) this.put(bytes[at], 8);
+    if (isBlob) this.alignToWord();
+  }
+}

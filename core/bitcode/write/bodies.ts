@@ -1,0 +1,167 @@
+/** Encodes function bodies one by one, into a stream of their own that is later spliced into the module. */
+import type { AnyInstruction } from '../../ir/any-instruction.ts';
+import type { Func } from '../../ir/function.ts';
+import type { LocalValue } from '../../ir/local-value.ts';
+import type { Attachment, MDNode } from '../../ir/metadata.ts';
+import type { Module } from '../../ir/module.ts';
+import { Form } from '../../ir/opcodes.ts';
+import { VOID } from '../../ir/types.ts';
+import { BodyCode, Code, MetadataCode } from '../codes.ts';
+import { BitWriter } from './bit-writer.ts';
+import { ConstantWriter } from './constants.ts';
+import { InstructionWriter } from './instructions.ts';
+import { Links } from './links.ts';
+import { Operands } from './operands.ts';
+import { ATTACHMENTS_STYLE, BODY_STYLE, MODULE_STYLE, SYMBOLS_STYLE } from './styles.ts';
+import type { Tables } from './tables.ts';
+
+export interface EncodedBody {
+  /** Its bytes in the stream, and its gaps. */
+  readonly from: number;
+  readonly to: number;
+  readonly firstGap: number;
+  readonly endGap: number;
+  /** The function's count of changes when it was encoded. */
+  readonly changes: number;
+  /** The module's, if the body holds something that can change without an edit to the function. */
+  readonly globalEdits: number | undefined;
+  readonly takesBlockAddress: boolean;
+}
+
+export class BodyWriter {
+  readonly out = new BitWriter(MODULE_STYLE);
+  readonly links = new Links(this.out);
+  private readonly values: Operands;
+  private readonly constants: ConstantWriter;
+  private readonly instructions: InstructionWriter;
+  private readonly encoded = new Map<Func, EncodedBody>();
+  // What is met among the instructions, and written behind them.
+  private named: LocalValue[] = [];
+  private annotated: [number, AnyInstruction][] = [];
+  private location: MDNode | undefined = undefined;
+
+  constructor(
+    private readonly module: Module,
+    private readonly tables: Tables,
+  ) {
+    this.values = new Operands(this.out, this.links, tables.types);
+    this.constants = new ConstantWriter(this.out, tables.types, module, (constant) =>
+      this.values.addAbsolute(constant),
+    );
+    this.instructions = new InstructionWriter(this.out, this.values, tables, module);
+  }
+
+  /** The body as it is now. It is encoded again if it may have changed. */
+  current(fn: Func): EncodedBody {
+    const known = this.encoded.get(fn);
+    const isGood =
+      known?.changes === fn.edits + fn.revision &&
+      !known.takesBlockAddress &&
+      (fn.isPending || (known.globalEdits ?? this.module.globalEdits) === this.module.globalEdits);
+    if (!isGood) fn.borrow(() => this.encode(fn));
+    return this.encoded.get(fn)!;
+  }
+
+  encode(fn: Func): void {
+    const { out, values } = this;
+    const from = out.length;
+    const firstGap = out.gaps.length;
+    values.number(fn);
+    out.enter(BODY_STYLE);
+    out.add(fn.blocks.length);
+    out.record(BodyCode.blockCount);
+    this.constants.writeBlock(values.constants);
+    values.writeOwnMetadata();
+    this.writeInstructions(fn);
+    this.writeNames();
+    this.writeAttachments(fn.attachments);
+    out.leave();
+    this.encoded.set(fn, {
+      from,
+      to: out.length,
+      firstGap,
+      endGap: out.gaps.length,
+      changes: fn.edits + fn.revision,
+      globalEdits: this.location ? this.module.globalEdits : undefined,
+      takesBlockAddress: values.takesBlockAddress,
+    });
+  }
+
+  private writeInstructions(fn: Func): void {
+    const { values, instructions } = this;
+    const named: LocalValue[] = (this.named = fn.args.filter(({ label }) => label !== ''));
+    this.annotated = [];
+    this.location = undefined;
+    let count = 0;
+    for (const block of fn.blocks) {
+      if (block.label !== '') named.push(block);
+      // The debug records ahead of an instruction are written behind it.
+      let record: AnyInstruction | undefined;
+      for (let inst = block.first as AnyInstruction | undefined; inst; inst = inst.next) {
+        if (inst.info.form === Form.record) {
+          record ??= inst;
+          continue;
+        }
+        instructions.write(inst);
+        if (inst.type !== VOID) values.next++;
+        if (inst.label !== '') named.push(inst);
+        if (inst.attached.length !== 0) this.annotated.push([count, inst]);
+        if (inst.location !== undefined) this.writeLocation(inst.location);
+        for (; record !== undefined; record = record.next === inst ? undefined : record.next)
+          instructions.write(record);
+        count++;
+      }
+    }
+  }
+
+  private writeLocation(location: MDNode): void {
+    const { out, values } = this;
+    if (location === this.location) return out.record(BodyCode.sameLocation);
+    this.location = location;
+    const [line = 0, column = 0, scope, inlinedAt, isImplicit, group = 0, rank = 0] = location.values;
+    out.add(line as number);
+    out.add(column as number);
+    values.addMetadata(scope as MDNode, 1);
+    if (inlinedAt) values.addMetadata(inlinedAt as MDNode, 1);
+    else out.add(0);
+    out.add(isImplicit ? 1 : 0);
+    if (group || rank) {
+      out.addLong(group as number);
+      out.add(rank as number);
+    }
+    out.record(BodyCode.location);
+  }
+
+  private writeNames(): void {
+    const { out, values } = this;
+    if (!this.named.length) return;
+    out.enter(SYMBOLS_STYLE);
+    for (const value of this.named) {
+      const isBlock = value.type.kind === 'label';
+      if (isBlock) values.addBlock(value);
+      else values.addAbsolute(value);
+      out.recordWithTail(isBlock ? Code.blockName : Code.valueName, value.label);
+    }
+    out.leave();
+  }
+
+  private writeAttachments(own: readonly Attachment[]): void {
+    const { out } = this;
+    if (!own.length && !this.annotated.length) return;
+    out.enter(ATTACHMENTS_STYLE);
+    if (own.length) this.writePairs(own);
+    for (const [index, { attached }] of this.annotated) {
+      out.add(index);
+      this.writePairs(attached);
+    }
+    out.leave();
+  }
+
+  private writePairs(attachments: readonly Attachment[]): void {
+    for (const { kind, node } of attachments) {
+      this.out.add(this.tables.metadataKinds.idOf(kind));
+      this.values.addMetadata(node);
+    }
+    this.out.record(MetadataCode.attachment);
+  }
+}

@@ -1,0 +1,126 @@
+/** Numbers and writes the module's metadata: strings first, then constants, then nodes behind their operands. */
+import { type Constant, undef } from '../../ir/constants.ts';
+import type { GlobalValue } from '../../ir/globals.ts';
+import { MetadataUniquer } from '../../ir/metadata-uniquer.ts';
+import { MDNode, type Metadata, ValueMetadata } from '../../ir/metadata.ts';
+import type { Module } from '../../ir/module.ts';
+import { textToBytes } from '../../ir/strings.ts';
+import { MetadataCode } from '../codes.ts';
+import { BitWriter } from './bit-writer.ts';
+import { DebugNodeWriter } from './debug-nodes.ts';
+import { METADATA_STYLE } from './styles.ts';
+import { Numbering, type Tables } from './tables.ts';
+
+/** In `NodeEntry.slot`: the node waits for its operands. */
+const OPEN = -2;
+
+function constantOf({ value }: ValueMetadata): Constant {
+  return (value as Constant).erased ? undef(value.type) : (value as Constant);
+}
+
+export class MetadataWriter {
+  readonly constants = new Numbering<Constant>();
+  private readonly strings = new Numbering<string>();
+  private readonly nodes: MDNode[] = [];
+  private readonly uniquer = new MetadataUniquer();
+  private readonly debugNodes: DebugNodeWriter;
+  /** While metadata is being numbered: the nodes that are still to visit, or to close if they are open. */
+  private pending: MDNode[] | undefined = [];
+
+  constructor(
+    private readonly out: BitWriter,
+    private readonly module: Module,
+    private readonly tables: Tables,
+  ) {
+    this.debugNodes = new DebugNodeWriter(out, module.dialect.version, (metadata, addend) => {
+      if (metadata instanceof ValueMetadata && (metadata.value as Constant).erased) out.add(0);
+      else if (this.pending) this.meet(metadata);
+      else out.add(this.idOf(metadata) + addend);
+    });
+  }
+
+  get count(): number {
+    return this.strings.items.length + this.constants.items.length + this.nodes.length;
+  }
+
+  /** Numbers the metadata and all that it leads to. It finds a node's operands by encoding it, to no output. */
+  number(root: Metadata): void {
+    const pending = this.pending!;
+    const openedAt: number[] = [];
+    for (this.meet(root); pending.length;) {
+      const entry = this.uniquer.canonical(pending[pending.length - 1]);
+      if (entry.slot === -1) {
+        entry.slot = OPEN;
+        openedAt.push(pending.length);
+        this.addNode(entry.node);
+        this.out.discard();
+        continue;
+      }
+      if (openedAt.at(-1) === pending.length) {
+        openedAt.pop();
+        entry.slot = this.nodes.push(entry.node) - 1;
+      }
+      pending.pop();
+    }
+  }
+
+  private meet(metadata: Metadata): void {
+    if (typeof metadata === 'string') this.strings.idOf(metadata);
+    else if (!(metadata instanceof MDNode)) this.constants.idOf(constantOf(metadata));
+    else if (this.uniquer.canonical(metadata).slot === -1) this.pending!.push(metadata);
+  }
+
+  /** Good once all is numbered. */
+  idOf(metadata: Metadata): number {
+    const { strings, constants } = this;
+    if (typeof metadata === 'string') return strings.idOf(metadata);
+    if (metadata instanceof MDNode)
+      return strings.items.length + constants.items.length + this.uniquer.canonical(metadata).slot;
+    return strings.items.length + constants.idOf(constantOf(metadata));
+  }
+
+  private addNode(node: MDNode): number {
+    if (node.schema) return this.debugNodes.add(node);
+    for (const member of node.values) this.debugNodes.addOperand(member);
+    return node.distinct ? MetadataCode.distinctTuple : MetadataCode.tuple;
+  }
+
+  /** `annotated` are the globals with attachments, apart from the functions that have them in their bodies. */
+  write(annotated: readonly GlobalValue[], valueId: (constant: Constant) => number): void {
+    const { out, tables, module } = this;
+    this.pending = undefined;
+    if (!this.count && !module.namedMetadata.size) return;
+    out.enter(METADATA_STYLE);
+    this.writeStrings();
+    for (const constant of this.constants.items) {
+      out.addAll(tables.types.idOf(constant.type), valueId(constant));
+      out.record(MetadataCode.value);
+    }
+    for (const node of this.nodes) out.record(this.addNode(node));
+    for (const [name, nodes] of module.namedMetadata) {
+      out.textRecord(MetadataCode.name, name);
+      for (const node of nodes) out.add(this.idOf(node));
+      out.record(MetadataCode.namedList);
+    }
+    for (const global of annotated) {
+      out.add(valueId(global));
+      for (const { kind, node } of global.attachments) out.addAll(tables.metadataKinds.idOf(kind), this.idOf(node));
+      out.record(MetadataCode.globalAttachment);
+    }
+    out.leave();
+  }
+
+  private writeStrings(): void {
+    const { items } = this.strings;
+    if (!items.length) return;
+    const blob = new BitWriter();
+    const encoded = items.map(textToBytes);
+    for (const bytes of encoded) blob.vbr(bytes.length, 6);
+    blob.alignToWord();
+    const offset = blob.length;
+    for (const bytes of encoded) for (const byte of bytes) blob.fixed(byte, 8);
+    blob.alignToWord();
+    this.out.addAll(items.length, offset);
+    this.out.recordWithTail(MetadataCode.strings, blob.bytes());
+  }
+}

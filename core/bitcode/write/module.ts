@@ -1,0 +1,165 @@
+/**
+ * Writes a module as bitcode. Wherever the format has several ways to say something it takes the oldest, so the output
+ * is read by every LLVM from 14 on that has the module's constructs.
+ */
+import type { Constant } from '../../ir/constants.ts';
+import type { Func } from '../../ir/function.ts';
+import { GlobalValue } from '../../ir/globals.ts';
+import type { Module } from '../../ir/module.ts';
+import { textToBytes } from '../../ir/strings.ts';
+import type { ModuleWriter } from '../../pipeline/format.ts';
+import { BlockId, Code, MAGIC, ModuleCode } from '../codes.ts';
+import { BitWriter, BlockStyle } from './bit-writer.ts';
+import { BodyWriter, type EncodedBody } from './bodies.ts';
+import { ConstantWriter, partsOf } from './constants.ts';
+import { GlobalWriter } from './globals.ts';
+import type { Target } from './links.ts';
+import { MetadataWriter } from './metadata.ts';
+import { MODULE_STYLE, SHARED_STYLES, STRING_TABLE_STYLE } from './styles.ts';
+import { Numbering, Tables } from './tables.ts';
+
+const FORMAT_VERSION = 2;
+
+export class BitcodeWriter implements ModuleWriter {
+  private readonly tables = new Tables();
+  private readonly bodies: BodyWriter;
+  private readonly values = new Numbering<Constant>();
+  private readonly dataLayoutText: string;
+
+  constructor(private readonly module: Module) {
+    this.bodies = new BodyWriter(module, this.tables);
+    this.dataLayoutText = module.dataLayoutText;
+    for (const variable of module.variables) this.numberKinds(variable);
+  }
+
+  take(fn: Func): void {
+    fn.load();
+    this.numberKinds(fn);
+    if (!fn.isDeclaration) this.bodies.encode(fn);
+  }
+
+  /** LLVM lists attachments by the numbers of their kinds, so kinds are numbered in the order of the text. */
+  private numberKinds({ attachments }: GlobalValue): void {
+    for (const { kind } of attachments) this.tables.metadataKinds.idOf(kind);
+  }
+
+  finish(): readonly Uint8Array[] {
+    const { module, tables } = this;
+    if (tables.types.isStale || module.dataLayoutText !== this.dataLayoutText)
+      return new BitcodeWriter(module).finish();
+    const bodies = module.definitions.map((fn) => this.bodies.current(fn));
+    // The middle goes first, since it adds to the tables that stand ahead of it.
+    const middle = new BitWriter(MODULE_STYLE);
+    const names = this.writeContents(middle, bodies);
+    const pieces = [middle.bytes(), ...this.piecesOf(bodies)];
+    const out = new BitWriter();
+    this.writeFront(out);
+    const frontLength = out.length;
+    out.leave(pieces.reduce((sum, { length }) => sum + length, 0));
+    out.enter(STRING_TABLE_STYLE);
+    out.define(STRING_TABLE_STYLE);
+    out.recordWithTail(Code.stringTable, textToBytes(names.join('')));
+    out.leave();
+    return [out.bytes(0, frontLength), ...pieces, out.bytes(frontLength)];
+  }
+
+  private writeFront(out: BitWriter): void {
+    out.fixed(MAGIC, 32);
+    out.enter(new BlockStyle(BlockId.identification));
+    out.textRecord(Code.producer, `passmill for LLVM ${this.module.dialect.version}`);
+    out.add(0);
+    out.record(Code.epoch);
+    out.leave();
+    out.enter(MODULE_STYLE);
+    out.add(FORMAT_VERSION);
+    out.record(ModuleCode.version);
+    out.enter(new BlockStyle(BlockId.blockInfo));
+    for (const style of SHARED_STYLES) {
+      out.add(style.id);
+      out.record(Code.setBlockId);
+      out.define(style);
+    }
+    out.leave();
+    this.tables.types.write(out);
+    this.tables.attributes.write(out);
+  }
+
+  /** Writes all that stands between the tables and the bodies, and fills the gaps in those. Returns the names. */
+  private writeContents(out: BitWriter, bodies: readonly EncodedBody[]): string[] {
+    const { module, tables, values } = this;
+    const globals = [...module.variables, ...module.functions, ...module.aliases];
+    const annotated = [
+      ...module.variables,
+      ...module.functions.filter((fn) => fn.isDeclaration),
+      ...module.aliases,
+    ].filter(({ attachments }) => attachments.length);
+    const metadata = new MetadataWriter(out, module, tables);
+    for (const global of annotated) this.numberKinds(global);
+    this.numberMetadata(metadata, annotated, bodies);
+    for (const global of globals) values.idOf(global);
+    for (const { operands } of globals) operands.forEach((operand) => this.numberConstant(operand));
+    for (const constant of metadata.constants.items) this.numberConstant(constant);
+
+    const valueId = (constant: Constant): number => this.valueId(constant);
+    const globalWriter = new GlobalWriter(out, tables, valueId);
+    if (module.triple) out.textRecord(ModuleCode.triple, module.triple);
+    if (module.dataLayoutText) out.textRecord(ModuleCode.dataLayout, module.dataLayoutText);
+    if (module.inlineAsm.length) out.textRecord(ModuleCode.asm, `${module.inlineAsm.join('\n')}\n`);
+    if (module.sourceFileName !== undefined) out.textRecord(ModuleCode.sourceFileName, module.sourceFileName);
+    globalWriter.write(module);
+    new ConstantWriter(out, tables.types, module, (constant) => out.add(valueId(constant))).writeBlock(
+      values.items.slice(globals.length),
+    );
+    tables.writeMetadataKinds(out);
+    metadata.write(annotated, valueId);
+    tables.writeTagsAndScopes(out);
+
+    const idOf = (target: Target): number => {
+      if (target instanceof GlobalValue) return valueId(target);
+      if (target === undefined) return values.items.length;
+      return typeof target === 'number' ? metadata.count + target : metadata.idOf(target);
+    };
+    for (const { firstGap, endGap } of bodies) this.bodies.links.fill(firstGap, endGap, idOf);
+    return globalWriter.names;
+  }
+
+  private numberMetadata(
+    metadata: MetadataWriter,
+    annotated: readonly GlobalValue[],
+    bodies: readonly EncodedBody[],
+  ): void {
+    for (const nodes of this.module.namedMetadata.values()) for (const node of nodes) metadata.number(node);
+    for (const { attachments } of annotated) for (const { node } of attachments) metadata.number(node);
+    const { targets } = this.bodies.links;
+    for (const { firstGap, endGap } of bodies) {
+      for (let gap = firstGap; gap < endGap; gap++) {
+        const target = targets[gap];
+        if (target !== undefined && typeof target !== 'number' && !(target instanceof GlobalValue))
+          metadata.number(target);
+      }
+    }
+  }
+
+  private numberConstant(constant: Constant): void {
+    if (constant instanceof GlobalValue || this.values.has(constant)) return;
+    for (const part of partsOf(constant)) this.numberConstant(part);
+    this.values.idOf(constant);
+  }
+
+  private valueId(constant: Constant): number {
+    const count = this.values.items.length;
+    const id = this.values.idOf(constant);
+    if (id === count) throw new Error(`@${constant.name} is used, but it is not in the module`);
+    return id;
+  }
+
+  /** Bodies that follow each other in the stream make one piece. */
+  private piecesOf(bodies: readonly EncodedBody[]): Uint8Array[] {
+    const pieces: Uint8Array[] = [];
+    for (let first = 0, last = 0; first < bodies.length; first = ++last) {
+      while (bodies[last + 1]?.from === bodies[last].to) last++;
+      pieces.push(this.bodies.out.bytes(bodies[first].from, bodies[last].to));
+    }
+    return pieces;
+  }
+}

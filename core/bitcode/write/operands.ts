@@ -1,0 +1,161 @@
+/** Numbers the values of one body, and adds them to records. */
+import { AnyInstruction } from '../../ir/any-instruction.ts';
+import type { Block } from '../../ir/block.ts';
+import { aggregate, BlockAddress, Constant, int, undef } from '../../ir/constants.ts';
+import type { Func } from '../../ir/function.ts';
+import { GlobalValue } from '../../ir/globals.ts';
+import { LocalValue } from '../../ir/local-value.ts';
+import { MDNode, type Metadata, MetadataValue, ValueMetadata } from '../../ir/metadata.ts';
+import { Form } from '../../ir/opcodes.ts';
+import { I32, type Type, VOID, withScalar } from '../../ir/types.ts';
+import type { Value } from '../../ir/value.ts';
+import { MetadataCode } from '../codes.ts';
+import type { BitWriter } from './bit-writer.ts';
+import { partsOf } from './constants.ts';
+import { Link, type Links, type Target } from './links.ts';
+import { METADATA_STYLE } from './styles.ts';
+import type { TypeTable } from './tables.ts';
+
+/** Each value's `slot` is its position among the arguments, constants and instructions. A global's is -1. */
+export class Operands {
+  constants: Constant[] = [];
+  /** The slot of the instruction that is being written. */
+  next = 0;
+  takesBlockAddress = false;
+  private argCount = 0;
+  /** Metadata that only this function can hold: its values, and lists of them. */
+  private readonly ownMetadata = new Map<LocalValue | MDNode, number>();
+  private readonly masks = new WeakMap<readonly number[], Constant>();
+
+  constructor(
+    private readonly out: BitWriter,
+    private readonly links: Links,
+    private readonly types: TypeTable,
+  ) {}
+
+  number(fn: Func): void {
+    const { args, blocks } = fn;
+    this.constants = [];
+    this.takesBlockAddress = false;
+    if (this.ownMetadata.size) this.ownMetadata.clear();
+    this.argCount = args.length;
+    for (let index = 0; index < args.length; index++) args[index].slot = index;
+    for (let index = 0; index < blocks.length; index++) {
+      blocks[index].slot = index;
+      for (let inst = blocks[index].first as AnyInstruction | undefined; inst; inst = inst.next) {
+        const { operands } = inst;
+        for (let at = 0; at < operands.length; at++) if (!(operands[at] instanceof LocalValue)) this.meet(operands[at]);
+        if (inst.info.form === Form.shuffle) this.meet(this.maskOf(inst));
+      }
+    }
+    let slot = (this.next = args.length + this.constants.length);
+    for (const block of blocks) {
+      for (let inst = block.first; inst; inst = inst.next) if (inst.type !== VOID) inst.slot = slot++;
+    }
+  }
+
+  private meet(value: Value): void {
+    if (value instanceof MetadataValue) return this.meetMetadata(value.metadata);
+    const { constants, argCount } = this;
+    // A slot is left over from other functions, unless it leads back to the constant.
+    const index = (value as Constant).slot - argCount;
+    if ((index >= 0 && index < constants.length && constants[index] === value) || value instanceof GlobalValue) return;
+    for (const part of partsOf(value as Constant)) this.meet(part);
+    this.takesBlockAddress ||= value instanceof BlockAddress;
+    (value as Constant).slot = argCount + constants.push(value as Constant) - 1;
+  }
+
+  private meetMetadata(metadata: Metadata): void {
+    const key = ownKey(metadata);
+    if (key === undefined || this.ownMetadata.has(key)) return;
+    if (key instanceof MDNode) for (const item of key.values) this.meetMetadata(item as Metadata);
+    this.ownMetadata.set(key, this.ownMetadata.size);
+  }
+
+  /** LLVM reads `undef` in a mask as it reads `poison`. */
+  maskOf(shuffle: AnyInstruction): Constant {
+    const mask = shuffle.detail as readonly number[];
+    const type = withScalar(shuffle.type, I32);
+    let constant = this.masks.get(mask);
+    if (constant?.type !== type)
+      this.masks.set(
+        mask,
+        (constant = aggregate(
+          type,
+          mask.map((lane) => (lane < 0 ? undef(I32) : int(I32, lane))),
+        )),
+      );
+    return constant;
+  }
+
+  writeOwnMetadata(): void {
+    const { out } = this;
+    if (!this.ownMetadata.size) return;
+    out.enter(METADATA_STYLE);
+    for (const key of this.ownMetadata.keys()) {
+      if (key instanceof MDNode) for (const item of key.values) this.addMetadata(item as Metadata);
+      else {
+        this.addType(key.type);
+        this.addAbsolute(key);
+      }
+      out.record(key instanceof MDNode ? MetadataCode.argList : MetadataCode.value);
+    }
+    out.leave();
+  }
+
+  addType(type: Type): void {
+    this.out.add(this.types.idOf(type));
+  }
+
+  /** As its distance from the current instruction. Returns whether it is defined only later. */
+  add(value: Value): boolean {
+    const slot = slotOf(value);
+    if (slot >= 0) this.out.add(this.next - slot);
+    else this.links.add(Link.relative, value as GlobalValue, this.next);
+    return slot >= this.next;
+  }
+
+  /** With its type, if the reader cannot know that yet. */
+  addTyped(value: Value): void {
+    if (this.add(value)) this.addType(value.type);
+  }
+
+  addSigned(value: Value): void {
+    const slot = slotOf(value);
+    if (slot >= 0) this.out.addSigned(this.next - slot);
+    else this.links.add(Link.signedRelative, value as GlobalValue, this.next);
+  }
+
+  addAbsolute(value: Value): void {
+    const slot = slotOf(value);
+    if (slot >= 0) this.links.add(Link.absolute, undefined, slot);
+    else this.links.add(Link.absolute, value as GlobalValue, 0);
+  }
+
+  addBlock(block: Value): void {
+    this.out.add((block as Block).slot);
+  }
+
+  addMetadata(metadata: Metadata, addend = 0): void {
+    this.links.add(Link.absolute, this.targetOf(metadata), addend);
+  }
+
+  /** As the argument of a call. */
+  addMetadataValue({ metadata }: MetadataValue): void {
+    this.links.add(Link.wrappingRelative, this.targetOf(metadata), this.next);
+  }
+
+  private targetOf(metadata: Metadata): Target {
+    const key = ownKey(metadata);
+    return key === undefined ? metadata : this.ownMetadata.get(key);
+  }
+}
+
+/** Most operands are instructions, and a test for that is cheaper than a read from objects of many shapes. */
+const slotOf = (value: Value): number => (value instanceof AnyInstruction ? value.slot : (value as Constant).slot);
+
+function ownKey(metadata: Metadata): LocalValue | MDNode | undefined {
+  if (metadata instanceof ValueMetadata)
+    return metadata.value instanceof Constant ? undefined : (metadata.value as LocalValue);
+  return metadata instanceof MDNode && metadata.kind === 'DIArgList' ? metadata : undefined;
+}

@@ -1,0 +1,218 @@
+/** Numbers types, attributes and names as they are met. The tables only grow, so a number is good at once. */
+import {
+  type Attribute,
+  type AttributeList,
+  attributeText,
+  type AttributeSet,
+  type IntRange,
+} from '../../ir/attributes.ts';
+import type { Type } from '../../ir/types.ts';
+import { ATTRIBUTE_NAMES, packingOf, Stored } from '../attribute-codes.ts';
+import { BlockId, Code, FIXED_SYNC_SCOPES, MetadataCode, SIMPLE_TYPES, TypeCode } from '../codes.ts';
+import { type BitWriter, BlockStyle } from './bit-writer.ts';
+
+export class Numbering<T> {
+  private readonly ids = new Map<T, number>();
+  readonly items: T[] = [];
+
+  constructor(first: readonly T[] = []) {
+    for (const item of first) this.idOf(item);
+  }
+
+  has(item: T): boolean {
+    return this.ids.has(item);
+  }
+
+  idOf(item: T): number {
+    let id = this.ids.get(item);
+    if (id === undefined) this.ids.set(item, (id = this.items.push(item) - 1));
+    return id;
+  }
+}
+
+const SIMPLE_CODES = new Map([...SIMPLE_TYPES].map(([code, type]) => [type, code]));
+
+export class TypeTable {
+  private readonly ids = new Map<Type, number>();
+  /** The named structs that were met, with their fields at the time. Only these may be used ahead of their records. */
+  private readonly entered = new Map<Type, readonly Type[]>();
+
+  idOf(type: Type): number {
+    return this.ids.get(type) ?? this.add(type);
+  }
+
+  /** Whether an opaque struct was given a body after it was numbered. */
+  get isStale(): boolean {
+    return [...this.entered].some(([struct, parts]) => struct.parts !== parts);
+  }
+
+  private add(root: Type): number {
+    const { ids, entered } = this;
+    const path: { type: Type; next: number }[] = [];
+    const visit = (type: Type): void => {
+      if (ids.has(type) || entered.has(type)) return;
+      if (type.kind === 'struct' && type.name !== undefined) entered.set(type, type.parts);
+      path.push({ type, next: 0 });
+    };
+    for (visit(root); path.length;) {
+      const top = path.at(-1)!;
+      if (top.next < top.type.parts.length) visit(top.type.parts[top.next++]);
+      else if (!ids.has(path.pop()!.type)) ids.set(top.type, ids.size);
+    }
+    return ids.get(root)!;
+  }
+
+  write(out: BitWriter): void {
+    out.enter(new BlockStyle(BlockId.types));
+    out.add(this.ids.size);
+    out.record(TypeCode.count);
+    for (const type of this.ids.keys()) {
+      if ((type.kind === 'struct' || type.kind === 'target') && typeof type.name === 'string')
+        out.textRecord(TypeCode.name, type.name);
+      out.record(this.addOperands(out, type));
+    }
+    out.leave();
+  }
+
+  private addOperands(out: BitWriter, type: Type): number {
+    const addParts = (): void => type.parts.forEach((part) => out.add(this.idOf(part)));
+    switch (type.kind) {
+      case 'int':
+        out.add(type.bits);
+        return TypeCode.int;
+      case 'pointer':
+        addParts();
+        out.add(type.addressSpace);
+        return type.pointee ? TypeCode.pointer : TypeCode.opaquePointer;
+      case 'array':
+        out.addLong(Number.isSafeInteger(type.length) ? type.length : BigInt(/\d+/.exec(String(type))![0]));
+        addParts();
+        return TypeCode.array;
+      case 'vector':
+        out.add(type.length);
+        addParts();
+        if (type.scalable) out.add(1);
+        return TypeCode.vector;
+      case 'struct':
+        out.add(Number(type.packed));
+        addParts();
+        return type.name === undefined ? TypeCode.struct : type.opaque ? TypeCode.opaque : TypeCode.namedStruct;
+      case 'function':
+        out.add(Number(type.variadic));
+        addParts();
+        return TypeCode.function;
+      case 'target':
+        out.add(type.parts.length);
+        addParts();
+        out.addAll(...type.intParams);
+        return TypeCode.target;
+      default:
+        return SIMPLE_CODES.get(type)!;
+    }
+  }
+}
+
+interface Group {
+  readonly id: number;
+  /** -1 for the function, 0 for its result, and 1 for the first parameter. */
+  readonly place: number;
+  readonly set: AttributeSet;
+}
+
+export class AttributeTable {
+  private readonly known = new WeakMap<AttributeList, number>();
+  private readonly setNumbers = new WeakMap<AttributeSet, number>();
+  private readonly setTexts = new Numbering<string>();
+  private readonly groups = new Map<string, Group>();
+  /** Each as the numbers of its groups. The first is the empty list, which is not written. */
+  private readonly lists = new Numbering<string>(['']);
+
+  constructor(private readonly types: TypeTable) {}
+
+  idOf(list: AttributeList): number {
+    let id = this.known.get(list);
+    if (id === undefined) {
+      let key = '';
+      [list.fn, list.result, ...list.params].forEach((set, index) => {
+        if (!set.isEmpty) key += `${this.groupOf(set, index - 1).id} `;
+      });
+      this.known.set(list, (id = this.lists.idOf(key)));
+    }
+    return id;
+  }
+
+  private groupOf(set: AttributeSet, place: number): Group {
+    if (!this.setNumbers.has(set)) {
+      const spell = (item: Attribute): string =>
+        item.form === 'type' && item.value
+          ? `${item.name}(${this.types.idOf(item.value as Type)})`
+          : attributeText(item);
+      this.setNumbers.set(set, this.setTexts.idOf(set.items.map(spell).join(' ')));
+    }
+    const key = `${place} ${this.setNumbers.get(set)}`;
+    if (!this.groups.has(key)) this.groups.set(key, { id: this.groups.size + 1, place, set });
+    return this.groups.get(key)!;
+  }
+
+  write(out: BitWriter): void {
+    if (!this.groups.size) return;
+    out.enter(new BlockStyle(BlockId.attributeGroups));
+    for (const { id, place, set } of this.groups.values()) {
+      out.addAll(id, place);
+      for (const attribute of set) this.addAttribute(out, attribute);
+      out.record(Code.attributeGroup);
+    }
+    out.leave();
+    out.enter(new BlockStyle(BlockId.attributeLists));
+    for (const list of this.lists.items.slice(1)) {
+      for (const group of list.trim().split(' ')) out.add(Number(group));
+      out.record(Code.attributeList);
+    }
+    out.leave();
+  }
+
+  private addAttribute(out: BitWriter, { name, form, value }: Attribute): void {
+    const number = ATTRIBUTE_NAMES.indexOf(name);
+    if (form === 'string') {
+      out.add(value ? Stored.keyAndValue : Stored.key);
+      out.addText(value ? `${name}\0${value}\0` : `${name}\0`);
+    } else if (value === undefined) out.addAll(form === 'type' ? Stored.absentType : Stored.flag, number);
+    else if (form === 'type') out.addAll(Stored.type, number, this.types.idOf(value as Type));
+    else if (form === 'range' || form === 'ranges') {
+      const ranges = value as readonly IntRange[];
+      if (form === 'range') out.addAll(Stored.range, number);
+      else out.addAll(Stored.ranges, number, ranges.length);
+      out.add(ranges[0].type.bits);
+      for (const { type, lower, upper } of ranges) out.addRange(lower, upper, type.bits);
+    } else {
+      out.addAll(Stored.int, number);
+      out.addLong(packingOf(name).pack(value as never));
+    }
+  }
+}
+
+export class Tables {
+  readonly types = new TypeTable();
+  readonly attributes = new AttributeTable(this.types);
+  readonly metadataKinds = new Numbering<string>();
+  readonly bundleTags = new Numbering<string>();
+  readonly syncScopes = new Numbering(FIXED_SYNC_SCOPES);
+
+  writeMetadataKinds(out: BitWriter): void {
+    out.enter(new BlockStyle(BlockId.metadataKinds));
+    this.metadataKinds.items.forEach((kind, id) => {
+      out.add(id);
+      out.textRecord(MetadataCode.kind, kind);
+    });
+    out.leave();
+  }
+
+  writeTagsAndScopes(out: BitWriter): void {
+    out.enter(new BlockStyle(BlockId.bundleTags));
+    for (const tag of this.bundleTags.items) out.textRecord(Code.bundleTag, tag);
+    out.leave();
+    out.enter(new BlockStyle(BlockId.syncScopes));
+    for (const scope of this.syncScopes.items) out.textRecord(Code.syncScope, scope);
+    out.leave();
+  }
+}
