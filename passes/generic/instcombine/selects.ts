@@ -1,4 +1,4 @@
-/** Selects, phis and branch conditions. None of these rules puts an image or a sampler into a select or phi. */
+/** Selects and phis. None of these rules puts an image or a sampler into a select or phi. */
 import {
   combineRule,
   Constant,
@@ -60,8 +60,8 @@ function mergedOver(alike: readonly Instruction[], index: number, chosen: Value)
 
 export const SELECT_RULES = [
   // !c ? x : y  ->  c ? y : x
-  combineRule('swap-on-negated-condition', ['select', 'br'], (choice) => {
-    const condition = choice.condition && negated(choice.condition);
+  combineRule('swap-on-negated-condition', ['select'], (choice) => {
+    const condition = negated(choice.condition);
     if (!condition || choice.getMetadata('prof')) return undefined;
     return edit(choice, [condition, choice.operands[2], choice.operands[1]]);
   }),
