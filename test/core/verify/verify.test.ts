@@ -1,0 +1,65 @@
+import { expect, it } from 'vitest';
+import { Builder, I32, I64, int, parseModule, verifyModule } from 'passmill';
+
+const verify = (text: string) => () => verifyModule(parseModule(text, { name: 'in.ll' }));
+const body = (lines: string) => `declare void @g(i32)\ndefine i32 @f(i32 %x, i1 %c, float %y, i32* %p) {\n${lines}\n}`;
+
+it.each([
+  ['%a = add float %y, %y\nret i32 0', '3:1: error: add works on integers, not on float'],
+  ['%a = zext i32 %x to i8\nret i32 0', 'cannot zext i32 to i8'],
+  ['%a = fcmp oeq i32 %x, %x\nret i32 0', 'fcmp cannot compare values of type i32'],
+  ['%a = select i32 %x, i32 1, i32 2\nret i32 0', 'cannot have a condition of type i32'],
+  ['%a = select fast i1 %c, i32 1, i32 2\nret i32 0', 'fast-math flags need a floating-point result'],
+  ['%a = load i64, i32* %p\nret i32 0', 'a i32* cannot be used as a pointer to i64'],
+  ['%a = load atomic i32, i32* %p release, align 4\nret i32 0', 'load cannot be release'],
+  ['%a = shufflevector <2 x i8> undef, <2 x i8> undef, <1 x i32> <i32 4>\nret i32 0', 'picks lane 4'],
+  ['ret float %y', 'the returned value has the type float, but i32 is expected'],
+  ['br i32 %x, label %a, label %a\na: ret i32 0', 'the condition has the type i32'],
+  ['switch i32 %x, label %a [ i32 1, label %a i32 1, label %a ]\na: ret i32 0', 'the case 1 is listed twice'],
+  ['e: br label %e', 'nothing may branch to the entry block'],
+  ['%a = add i32 %b, 1\n%b = add i32 %x, 1\nret i32 %a', '3:1: error: %b does not dominate this use of it'],
+  ['%a = add i32 %a, 1\nret i32 %a', '%a does not dominate'],
+  [
+    'br i1 %c, label %a, label %b\na: %v = add i32 %x, 1\nbr label %b\nb: ret i32 %v',
+    '6:4: error: %v does not dominate',
+  ],
+  [
+    'e: br i1 %c, label %a, label %b\na: %v = add i32 %x, 1\nbr label %b\nb: %m = phi i32 [%v, %e], [%v, %a]\nret i32 %m',
+    '%v does not dominate',
+  ],
+  [
+    'e: br i1 %c, label %a, label %b\na: br label %b\nb: %m = phi i32 [1, %e]\nret i32 %m',
+    'has 1 incoming values, but its block has 2',
+  ],
+  ['e: br label %b\nb: %m = phi i32 [1, %b]\nret i32 %m', 'not those that branch here, which are %e'],
+  ['e: br i1 %c, label %b, label %b\nb: %m = phi i32 [1, %e], [2, %e]\nret i32 %m', 'two different values for %e'],
+  ['e: br label %b\nb: %a = add i32 1, 1\n%m = phi i32 [1, %e]\nret i32 %m', 'phis must stand at the start'],
+])('refuses %j', (lines, message) => expect(verify(body(lines))).toThrow(message));
+
+it.each([
+  ['declare internal void @f()', 'a declaration cannot have internal linkage'],
+  ['define spir_kernel i32 @f() { ret i32 0 }', 'must return void'],
+  ['define void @llvm.mine() { ret void }', 'an intrinsic cannot have a body'],
+  ['@x = common global i32 1', 'a common variable must be zero'],
+])('refuses %j', (text, message) => expect(verify(text)).toThrow(message));
+
+it('lets unreachable code use anything', () => {
+  expect(verify(body('ret i32 0\ndead: %a = add i32 %a, %b\n%b = add i32 %a, 1\nbr label %dead'))).not.toThrow();
+});
+
+it.each<[string, (builder: Builder) => void, string]>([
+  [
+    'a wrong argument',
+    (b) => b.call(b.module.getFunction('g')!, [int(I64, 1)]),
+    'argument 1 has the type i64, but i32 is expected',
+  ],
+  ['a missing argument', (b) => b.call(b.module.getFunction('g')!, []), 'the call has 0 arguments'],
+  ['a second terminator', (b) => b.ret(int(I32, 0)), 'a terminator must be the last instruction'],
+  ['an empty block', (b) => b.block.parent!.addBlock('empty'), 'the block %empty has no terminator'],
+  ['a removed operand', (b) => b.block.first!.remove(), 'an instruction that is not in the function'],
+  ["another function's argument", (b) => b.add(b.module.getFunction('g')!.args[0], 1), 'a value of another function'],
+])('catches %s that a pass made', (_, edit, message) => {
+  const module = parseModule(body('%a = add i32 %x, 1\nret i32 %a'));
+  edit(Builder.atEnd(module.getFunction('f')!.entry));
+  expect(() => verifyModule(module)).toThrow(message);
+});
