@@ -60,7 +60,8 @@ describe.each(['opaque', 'typed'])('every construct with %s pointers', (name) =>
           printed = printModule(module);
         } catch (error) {
           if (!(error instanceof UserError)) throw error;
-          return expect(error.location?.line).toBeGreaterThan(0);
+          expect(error.location?.line).toBeGreaterThan(0);
+          return;
         }
         expect(printModule(parseModule(printed))).toBe(printed);
       }),
