@@ -124,3 +124,9 @@ export class DominatorTree {
     return entering.length === 1 || !this.isReachable(block);
   }
 }
+
+/** The function's tree as it is now. The verifier and the analysis share it until the control flow changes. */
+export function dominatorTreeOf(fn: Func): DominatorTree {
+  fn.load();
+  return (fn.dominators ??= new DominatorTree(fn));
+}

@@ -1,12 +1,12 @@
 import { analysis } from '../pipeline/analysis.ts';
 import { valueNamer } from '../text/print.ts';
-import { DominatorTree } from './dominator-tree.ts';
+import { dominatorTreeOf } from './dominator-tree.ts';
 
 export const Dominators = analysis({
   name: 'domtree',
   summary: 'Which blocks dominate which',
   cfgOnly: true,
-  compute: (fn) => new DominatorTree(fn),
+  compute: dominatorTreeOf,
   print(dominators, fn): string {
     const nameOf = valueNamer(fn);
     return dominators.preorder

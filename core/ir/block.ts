@@ -43,7 +43,7 @@ export class Block extends LocalValue implements Iterable<Instruction> {
     this.last = undefined;
     this.erased = false;
     this.position = -1;
-    this.isOrdered = false;
+    this.isOrdered = true;
     this.takenAddress = undefined;
   }
 
@@ -161,6 +161,7 @@ export class Block extends LocalValue implements Iterable<Instruction> {
     const prev = self.last as Writable<Instruction> | undefined;
     instruction.parent = this;
     instruction.prev = prev as Instruction | undefined;
+    instruction.order = (prev ? prev.order : 0) + ORDER_GAP;
     if (prev) prev.next = instruction as Instruction;
     else self.first = instruction as Instruction;
     self.last = instruction as Instruction;

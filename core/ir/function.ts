@@ -1,3 +1,4 @@
+import type { DominatorTree } from '../analysis/dominator-tree.ts';
 import { type Attribute, AttributeList } from './attributes.ts';
 import { Block } from './block.ts';
 import { type Chain, chainToArray, link, Survivors, unlink } from './chain.ts';
@@ -28,6 +29,8 @@ export class Func extends GlobalValue implements Iterable<Instruction> {
   readonly cfgEdits: number = 0;
   /** @internal The body is still in the module's source. */
   isPending = false;
+  /** @internal Dropped with every change to the control flow. */
+  dominators: DominatorTree | undefined = undefined;
   private readonly body: Chain<Block> = { first: undefined, last: undefined };
   private blockList: readonly Block[] | undefined = undefined;
   private argList: readonly Argument[] | undefined = undefined;
@@ -266,7 +269,7 @@ export class Func extends GlobalValue implements Iterable<Instruction> {
       if (wasLogged) for (const instruction of block) instruction.discard();
     }
     for (const arg of this.args) Object.assign(arg, { counted: 0, useLog: undefined, wrappers: undefined });
-    this.body.first = this.body.last = this.blockList = this.names = undefined;
+    this.body.first = this.body.last = this.blockList = this.names = this.dominators = undefined;
     this.module.noteUnloaded(this);
     this.isPending = true;
   }
@@ -276,7 +279,10 @@ export class Func extends GlobalValue implements Iterable<Instruction> {
     if (this.useState !== Uses.logged || this.isPending) this.indexUses();
     const self = this as Writable<Func>;
     self.edits++;
-    if (changesCfg) self.cfgEdits++;
+    if (changesCfg) {
+      self.cfgEdits++;
+      this.dominators = undefined;
+    }
     this.parent?.noteBodyEdit();
   }
 

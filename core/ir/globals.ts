@@ -28,17 +28,23 @@ export interface Comdat {
   selection: (typeof COMDAT_SELECTIONS)[number];
 }
 
+const EDITABLE = `linkage visibility dllStorage threadLocal unnamedAddr dsoLocal section partition comdat align
+  isConstant externallyInitialized codeModel sanitizers attributes callingConv gc isUnknownIntrinsic`.split(/\s+/);
+const NO_PROPERTIES: unknown[] = EDITABLE.map(() => undefined);
+
 /** Gives a class properties that start from `defaults` and count as an edit when they change. */
 export function defineEditable<T extends GlobalValue>(prototype: T, defaults: Partial<T>): void {
   for (const [name, initial] of Object.entries(defaults)) {
+    // All these accessors share their code, which is fast with an index and slow with a name.
+    const index = EDITABLE.indexOf(name);
     Object.defineProperty(prototype, name, {
       get(this: GlobalValue): unknown {
-        return this.properties[name] ?? initial;
+        return this.properties[index] ?? initial;
       },
       set(this: GlobalValue, value: unknown): void {
-        if (value === (this.properties[name] ?? initial)) return;
+        if ((value ?? initial) === (this.properties[index] ?? initial)) return;
         this.noteRevision();
-        this.properties[name] = value;
+        this.properties[index] = value;
       },
     });
   }
@@ -68,7 +74,9 @@ export abstract class GlobalValue extends Constant {
   /** @internal */
   next: this | undefined = undefined;
   /** @internal */
-  properties: Record<string, unknown> = {};
+  properties = NO_PROPERTIES.slice();
+  /** @internal */
+  attached = NO_ATTACHMENTS;
   /** @internal Goes up with every change to the global, apart from a function's body. */
   revision = 0;
   /** @internal */
@@ -133,13 +141,13 @@ export abstract class GlobalValue extends Constant {
 
   get attachments(): readonly Attachment[] {
     if (this.hasUnreadAttachments) this.module.loader!.loadAttachments!(this);
-    return (this.properties.attachments as readonly Attachment[] | undefined) ?? NO_ATTACHMENTS;
+    return this.attached;
   }
 
   set attachments(attachments: readonly Attachment[]) {
     if (attachments === this.attachments) return;
     this.noteRevision();
-    this.properties.attachments = attachments;
+    this.attached = attachments;
   }
 
   getMetadata(kind: string): MDNode | undefined {
@@ -154,7 +162,8 @@ export abstract class GlobalValue extends Constant {
   /** Copies linkage, visibility, section, attributes, attachments and the like from a global of the same kind. */
   copyPropertiesFrom(other: this): void {
     this.noteRevision();
-    this.properties = { ...other.properties, attachments: other.attachments };
+    this.properties = other.properties.slice();
+    this.attached = other.attachments;
     this.hasUnreadAttachments = false;
   }
 

@@ -86,6 +86,7 @@ export async function compile(
 
 class Compilation {
   private readonly manager: PassManager;
+  private readonly diagnostics: Diagnostics;
   private readonly verifies: boolean;
   /** The count of each function's edits when it was verified as output. */
   private readonly verifiedAt = new Map<Func, number>();
@@ -96,12 +97,13 @@ class Compilation {
     private readonly session: Session,
   ) {
     this.manager = session.get(PassManager);
+    this.diagnostics = session.get(Diagnostics);
     this.manager.stopsAtError = !recipe.ignoresErrors;
     this.verifies = !session.get(VerifyOptions).disabled;
   }
 
   private get hasFailed(): boolean {
-    return !this.recipe.ignoresErrors && this.session.get(Diagnostics).errorCount > 0;
+    return !this.recipe.ignoresErrors && this.diagnostics.errorCount > 0;
   }
 
   run(): readonly Uint8Array[] | undefined {

@@ -1,5 +1,5 @@
 /** Checks a function's body: its blocks, its phis, its instructions, and that definitions dominate their uses. */
-import { DominatorTree, type FlowGraph } from '../analysis/dominator-tree.ts';
+import { type DominatorTree, dominatorTreeOf, type FlowGraph } from '../analysis/dominator-tree.ts';
 import { Block } from '../ir/block.ts';
 import { Constant } from '../ir/constants.ts';
 import type { Func } from '../ir/function.ts';
@@ -15,37 +15,40 @@ import { instructionProblem } from './instructions.ts';
 /** Throws a `UserError` at the first fault. */
 export function verifyFunction(fn: Func): void {
   const { blocks } = fn;
-  for (const block of blocks) checkStructure(block, fn);
-  const dominators = blocks.length > 1 || blocks[0]?.successors.length ? new DominatorTree(fn) : undefined;
-  if (dominators?.graph.predecessors[0].length)
-    throw invalid(blocks[dominators.graph.predecessors[0][0]].last, 'nothing may branch to the entry block');
-  for (const block of blocks) {
-    if (block.first!.info.form === Form.phi) checkPhis(block, dominators?.graph);
-    for (let instruction = block.first; instruction; instruction = instruction.next) {
-      const problem = instructionProblem(instruction, fn) ?? operandProblem(instruction, block, fn, dominators);
-      if (problem !== undefined) throw invalid(instruction, problem);
-    }
-  }
+  for (let index = 0; index < blocks.length; index++) checkTerminator(blocks[index], fn);
+  const dominators = blocks.length > 1 || blocks[0]?.successors.length ? dominatorTreeOf(fn) : undefined;
+  const intoEntry = dominators?.graph.predecessors[0];
+  if (intoEntry?.length) throw invalid(blocks[intoEntry[0]].last, 'nothing may branch to the entry block');
+  for (let index = 0; index < blocks.length; index++) checkBlock(blocks[index], fn, dominators);
 }
 
-function checkStructure(block: Block, fn: Func): void {
+function checkTerminator(block: Block, fn: Func): void {
   const { last } = block;
   if (!last?.info.terminator) throw invalid(last ?? block, `the block ${valueNamer(fn)(block)} has no terminator`);
-  let pastPhis = false;
-  let order = 0;
-  for (let instruction = block.first!; instruction !== last; instruction = instruction.next!) {
-    const { form, terminator } = instruction.info;
-    if (terminator) throw invalid(instruction, 'a terminator must be the last instruction of its block');
-    if (form !== Form.phi) pastPhis = true;
-    else if (pastPhis) throw invalid(instruction, 'phis must stand at the start of their block');
-    instruction.order = ++order;
+  const { operands } = last;
+  for (let index = 0; index < operands.length; index++) {
+    const target = operands[index];
+    if (target instanceof Block && target.parent !== fn)
+      throw invalid(last, 'this branches to a block that is not in the function');
   }
-  last.order = ++order;
-  block.isOrdered = true;
   const problem = instructionProblem(last, fn);
   if (problem !== undefined) throw invalid(last, problem);
-  for (const target of last.successors)
-    if (target.parent !== fn) throw invalid(last, 'this branches to a block that is not in the function');
+}
+
+function checkBlock(block: Block, fn: Func, dominators: DominatorTree | undefined): void {
+  block.numberInstructions();
+  let pastPhis = false;
+  for (let instruction = block.first; instruction !== undefined; instruction = instruction.next) {
+    const { form, terminator } = instruction.info;
+    let problem: string | undefined;
+    if (form !== Form.phi) pastPhis = true;
+    else if (pastPhis) problem = 'phis must stand at the start of their block';
+    else if (instruction === block.first) checkPhis(block, dominators?.graph);
+    if (!terminator) problem ??= instructionProblem(instruction, fn);
+    else if (instruction !== block.last) problem = 'a terminator must be the last instruction of its block';
+    problem ??= operandProblem(instruction, block, fn, dominators);
+    if (problem !== undefined) throw invalid(instruction, problem);
+  }
 }
 
 function checkPhis(block: Block, graph: FlowGraph | undefined): void {

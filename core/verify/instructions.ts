@@ -167,7 +167,8 @@ function callProblem(call: AnyInstruction): Problem {
     if (operands[index].type !== params[index])
       return mismatch(`argument ${index + 1}`, operands[index].type, params[index]);
   }
-  if (call.site.attributes.params.slice(argCount).some((set) => !set.isEmpty))
+  const attributed = call.site.attributes.params;
+  if (attributed.length > argCount && attributed.slice(argCount).some((set) => !set.isEmpty))
     return 'the call has attributes for an argument that it lacks';
   if (callee instanceof Func && callee.valueType !== signature && callee.isIntrinsic)
     return `@${callee.name} is called as ${signature}, but declared as ${callee.valueType}`;

@@ -81,12 +81,11 @@ export class Origins implements ValueTrails {
       : undefined;
   }
 
-  /** @internal For the handle that lies `offset` bytes into the value. */
+  /** For the handle that lies `offset` bytes into the value. */
   trailOf(value: Value, func: Func, offset: number): Trail {
     return this.table.get(func, value, offset, func, () => this.follow(value, func, offset) ?? this.end(value, offset));
   }
 
-  
   callsTo(fn: Func): readonly CallInst[] | undefined {
     if (!this.calls.has(fn)) {
       const isOpen = (this.rules.isEntry?.(fn) ?? fn.isKernel) || fn.functionType.variadic || !fn.isUsed;

@@ -235,7 +235,7 @@ export class Bodies implements BodyLoader {
     for (let code: number; (code = r.nextRecord()) !== Step.endBlock;) {
       if (code !== MetadataCode.attachment) continue;
       if (r.count % 2 === 0) {
-        if (fn.hasUnreadAttachments) fn.properties.attachments = metadata.takeAttachments(NO_ATTACHMENTS);
+        if (fn.hasUnreadAttachments) fn.attached = metadata.takeAttachments(NO_ATTACHMENTS);
       } else if (hasInstructions) {
         const instruction = r.takeFrom(this.instructions, 'instruction');
         instruction.attached = metadata.takeAttachments(instruction.attached);

@@ -92,9 +92,10 @@ function readUnchecked(p: Parser, type: Type): Constant {
 /** Code repeats its vector constants, so they are remembered by their text. */
 function remembered(p: Parser, type: Type, close: Char, read: (p: Parser, type: Type) => Constant): Constant {
   const span = p.isAtTopLevel ? undefined : p.spanUpTo(close);
-  if (span?.constant?.type === type) {
-    p.skipSpan(span);
-    return span.constant;
+  const known = span?.constantOf(type);
+  if (known !== undefined) {
+    p.skipSpan(span!);
+    return known;
   }
   const end = p.start + (span?.length ?? 0);
   const constant = read(p, type);
@@ -105,21 +106,22 @@ function remembered(p: Parser, type: Type, close: Char, read: (p: Parser, type: 
     type.bits > 0 &&
     p.bytes.subarray(end, p.start).every((byte) => byte <= Char.space)
   )
-    span.constant = constant;
+    span.remember(constant);
   return constant;
 }
 
 function readLiteral(p: Parser, type: Type): Constant {
   const { word } = p;
-  if (word.constant?.type !== type) {
-    if (type.kind === 'int') return (word.constant = int(type, p.readBigInt()));
+  let constant = word.constantOf(type);
+  if (constant === undefined) {
+    if (type.kind === 'int') return word.remember(int(type, p.readBigInt()));
     const bits = type.kind === 'float' ? parseFloatLiteral(word.text, type.format) : undefined;
     if (type.kind !== 'float' || bits === undefined)
       return p.fail(`${word.text} is not an exact value of type ${type}`);
-    word.constant = floatFromBits(type, bits);
+    constant = word.remember(floatFromBits(type, bits));
   }
   p.next();
-  return word.constant;
+  return constant;
 }
 
 function readKeywordConstant(p: Parser, type: Type): Constant {

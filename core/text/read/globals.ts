@@ -44,8 +44,7 @@ function define<G extends GlobalValue>(
   if (typeof key === 'number') p.numberedGlobals.set(key, global);
   else key.global = global;
   global.sourceOffset = offset;
-  global.properties = properties;
-  return p.module.insert(global);
+  return p.module.insert(Object.assign(global, properties));
 }
 
 /** What stands ahead of the kind of global. The keys are those of `GlobalValue`. */

@@ -7,7 +7,7 @@ import { type Source, UserError } from '../../ir/source.ts';
 import { bytesToText, internalize } from '../../ir/strings.ts';
 import * as types from '../../ir/types.ts';
 import { byteTable, Char } from '../characters.ts';
-import { decode, mixHash, Word, WordTable } from './words.ts';
+import { decode, type Word, WordTable } from './words.ts';
 
 /** Punctuation is its own `Char`. These are the other tokens, with the lexer's field that holds their content. */
 export enum Token {
@@ -69,7 +69,7 @@ const FLAGS = new Map<string, number>([...Object.entries(Flag), ['fast', FAST_MA
 
 export class Lexer {
   readonly bytes: Uint8Array;
-  readonly words = new WordTable();
+  private readonly words: WordTable;
   token: Token | Char = Token.end;
   /** Where the current token starts. */
   start = 0;
@@ -84,7 +84,8 @@ export class Lexer {
   constructor(readonly source: Source) {
     // A plain view, so that the hot loops see one kind of array whatever the caller passed.
     this.bytes = new Uint8Array(source.bytes.buffer, source.bytes.byteOffset, source.bytes.length);
-    this.word = new Word(this.bytes, 0, 0, 0);
+    this.words = new WordTable(this.bytes);
+    this.word = this.words.intern(0, 0);
   }
 
   fail(message: string, offset = this.start): never {
@@ -162,15 +163,10 @@ export class Lexer {
   scanName(from: number): Word {
     const { bytes } = this;
     const { length } = bytes;
-    let hash = 0;
     let at = from;
-    for (; at < length; at++) {
-      const byte = bytes[at];
-      if (IS_NAME_BYTE[byte] === 0) break;
-      hash = mixHash(hash, byte);
-    }
+    while (at < length && IS_NAME_BYTE[bytes[at]] === 1) at++;
     this.position = at;
-    return this.words.intern(bytes, from, at, hash);
+    return this.words.intern(from, at);
   }
 
   private takeColon(): boolean {
@@ -181,18 +177,23 @@ export class Lexer {
 
   private lexKeyword(at: number): void {
     const word = (this.word = this.scanName(at));
-    if (word.keyword === '') this.classify(word);
+    if (word.keyword === '' && word.length === 0) this.failOnByte(at);
     if (this.takeColon()) {
       this.token = Token.label;
     } else {
       this.token = Token.keyword;
-      this.keyword = word.keyword;
+      this.keyword = this.keywordOf(word);
     }
+  }
+
+  /** The word's text, comparable by identity. */
+  keywordOf(word: Word): string {
+    if (word.keyword === '') this.classify(word);
+    return word.keyword;
   }
 
   private classify(word: Word): void {
     const { text } = word;
-    if (!text) this.failOnByte(this.start);
     word.keyword = internalize(text);
     const bits = /^i[1-9]\d*$/.test(text) ? Number(text.slice(1)) : 0;
     word.type = bits && bits <= LIMITS.integerBits ? types.intType(bits) : PRIMITIVES.get(text);
@@ -243,10 +244,9 @@ export class Lexer {
       this.token = sign > 0 && this.takeColon() ? Token.labelId : Token.integer;
       return;
     }
-    let hash = 0;
-    let at = this.start;
-    for (; at < bytes.length && IS_LITERAL_BYTE[bytes[at]] === 1; at++) hash = mixHash(hash, bytes[at]);
-    this.word = this.words.intern(bytes, this.start, (this.position = at), hash);
+    let at = end;
+    while (at < bytes.length && IS_LITERAL_BYTE[bytes[at]] === 1) at++;
+    this.word = this.words.intern(this.start, (this.position = at));
     this.token = this.takeColon() ? Token.label : Token.literal;
   }
 
@@ -294,7 +294,7 @@ export class Lexer {
     if (bytes[this.position] !== Char.backslash) return;
     while (IS_NAME_BYTE[bytes[this.position]] === 1 || bytes[this.position] === Char.backslash) this.position++;
     const name = unescape(bytes.subarray(from, this.position));
-    this.word = this.words.internSpan(name, 0, name.length);
+    this.word = this.words.internCopy(name);
     this.token = Token.metadataName;
   }
 
@@ -309,19 +309,14 @@ export class Lexer {
     this.position = this.endOfString(at);
     const name = unescape(this.bytes.subarray(at + 1, this.position - 1));
     if (name.includes(0)) this.fail('a name cannot hold a zero byte');
-    return this.words.internSpan(name, 0, name.length);
+    return this.words.internCopy(name);
   }
 
   /** Interns the source from the current token to the next `close`, if that is near. It lets the parser remember whole types and constants. */
   spanUpTo(close: Char): Word | undefined {
     const { bytes, start } = this;
     const limit = Math.min(bytes.length, start + 512);
-    let hash = 0;
-    for (let at = start; at < limit; at++) {
-      const byte = bytes[at];
-      hash = mixHash(hash, byte);
-      if (byte === close) return this.words.intern(bytes, start, at + 1, hash);
-    }
+    for (let at = start; at < limit; at++) if (bytes[at] === close) return this.words.intern(start, at + 1);
     return undefined;
   }
 

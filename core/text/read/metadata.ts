@@ -129,7 +129,7 @@ function readFields(p: Parser, schema: DebugSchema): DebugField[] {
   let index = 0;
   do {
     if (p.token !== Token.label) p.expected('a field name');
-    const name = p.word.keyword;
+    const name = p.keywordOf(p.word);
     // Fields nearly always come in order.
     while (index < fields.length && fields[index].name !== name) index++;
     if (index === fields.length)

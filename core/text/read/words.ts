@@ -18,8 +18,8 @@ export class Word {
   flag = 0;
   attribute: AttributeInfo | undefined = undefined;
   isCallingConv = false;
-  /** The constant that this literal was last read as. */
-  constant: Constant | undefined = undefined;
+  /** The constants that this text was read as: one for each type. */
+  constants: Constant[] | undefined = undefined;
   /** After `%`, in the body that is being read. */
   local: LocalValue | undefined = undefined;
   namedType: Type | undefined = undefined;
@@ -29,14 +29,35 @@ export class Word {
   private decoded: string | undefined = undefined;
 
   constructor(
-    readonly bytes: Uint8Array,
+    readonly view: DataView,
     readonly start: number,
     readonly length: number,
     readonly hash: number,
+    readonly first: number,
+    readonly second: number,
   ) {}
 
+  constantOf(type: Type): Constant | undefined {
+    const { constants } = this;
+    if (constants)
+      for (let index = 0; index < constants.length; index++)
+        if (constants[index].type === type) return constants[index];
+    return undefined;
+  }
+
+  remember(constant: Constant): Constant {
+    this.constants ??= [];
+    // Only a few, so that the search stays short whatever the input.
+    if (this.constants.length < 16) this.constants.push(constant);
+    return constant;
+  }
+
   get text(): string {
-    return (this.decoded ??= decode(this.bytes, this.start, this.start + this.length));
+    return (this.decoded ??= decode(
+      new Uint8Array(this.view.buffer, this.view.byteOffset + this.start, this.length),
+      0,
+      this.length,
+    ));
   }
 }
 
@@ -51,33 +72,52 @@ export function decode(bytes: Uint8Array, start: number, end: number): string {
   return text;
 }
 
-export const mixHash = (hash: number, byte: number): number => (Math.imul(hash, 0x01000193) + byte) | 0;
+/** By the length of a span, the bits of its first and of its second four bytes. */
+const FIRST_BITS = Int32Array.of(0, 0xff, 0xffff, 0xffffff, -1, -1, -1, -1, -1);
+const SECOND_BITS = Int32Array.of(0, 0, 0, 0, 0, 0xff, 0xffff, 0xffffff, -1);
 
+const mix = (hash: number, word: number): number => Math.imul(hash ^ (hash >>> 15) ^ word, 0x2c1b3c6d);
+
+/** Hashes and compares four bytes at a time. A span of up to eight bytes is known by its first two such groups alone. */
 export class WordTable {
-  private slots: (Word | undefined)[] = Array.from({ length: 1024 }, () => undefined);
+  private slots = Array<Word | undefined>(1024).fill(undefined);
   private count = 0;
+  private readonly view: DataView;
 
-  /** `hash` is `mixHash` over the bytes, from 0. */
-  intern(bytes: Uint8Array, start: number, end: number, hash: number): Word {
-    const { slots } = this;
-    const mask = slots.length - 1;
-    const length = end - start;
-    const key = (hash ^ (hash >>> 15)) & 0x3fffffff;
-    for (let slot = key & mask; ; slot = (slot + 1) & mask) {
-      const word = slots[slot];
-      if (word === undefined) return this.add(slot, new Word(bytes, start, length, key));
-      if (word.hash !== key || word.length !== length) continue;
-      const { bytes: known, start: from } = word;
-      let same = 0;
-      while (same < length && known[from + same] === bytes[start + same]) same++;
-      if (same === length) return word;
-    }
+  constructor(private readonly bytes: Uint8Array) {
+    this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   }
 
-  internSpan(bytes: Uint8Array, start: number, end: number): Word {
-    let hash = 0;
-    for (let at = start; at < end; at++) hash = mixHash(hash, bytes[at]);
-    return this.intern(bytes, start, end, hash);
+  /** The word for a span of the source. */
+  intern(start: number, end: number): Word {
+    return start + 8 <= this.bytes.length
+      ? this.find(this.view, start, end)
+      : this.internCopy(this.bytes.subarray(start, end));
+  }
+
+  internCopy(text: Uint8Array): Word {
+    const padded = new Uint8Array(text.length + 8);
+    padded.set(text);
+    return this.find(new DataView(padded.buffer), 0, text.length);
+  }
+
+  private find(view: DataView, start: number, end: number): Word {
+    const length = end - start;
+    const short = length < 8 ? length : 8;
+    const first = view.getInt32(start, true) & FIRST_BITS[short];
+    const second = view.getInt32(start + 4, true) & SECOND_BITS[short];
+    let hash = mix(mix(length, first), second);
+    for (let at = end - 4; at > start + 4; at -= 4) hash = mix(hash, view.getInt32(at, true));
+    hash = (hash ^ (hash >>> 16)) & 0x3fffffff;
+    const { slots } = this;
+    for (let slot = hash & (slots.length - 1); ; slot = (slot + 1) & (slots.length - 1)) {
+      const word = slots[slot];
+      if (word === undefined) return this.add(slot, new Word(view, start, length, hash, first, second));
+      if (word.hash !== hash || word.first !== first || word.second !== second || word.length !== length) continue;
+      let at = length - 4;
+      while (at > 4 && word.view.getInt32(word.start + at, true) === view.getInt32(start + at, true)) at -= 4;
+      if (at <= 4) return word;
+    }
   }
 
   private add(slot: number, word: Word): Word {

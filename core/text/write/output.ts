@@ -32,6 +32,7 @@ export class Snippet {
 }
 
 const IS_BARE_NAME_BYTE = byteTable(/[-a-zA-Z._0-9]/);
+const DIGIT_PAIRS = Int32Array.from({ length: 100 }, (_, pair) => 0x3030 + Math.floor(pair / 10) + ((pair % 10) << 8));
 const LARGEST_CHUNK = 1 << 20;
 
 export class Output {
@@ -82,7 +83,8 @@ export class Output {
 
   spaces(count: number): void {
     if (this.position + count > this.limit) this.grow(count);
-    for (const end = this.position + count; this.position < end;) this.bytes[this.position++] = Char.space;
+    for (let at = 0; at < count; at += 4) this.view.setInt32(this.position + at, 0x20202020);
+    this.position += count;
   }
 
   /** Takes back the last byte. */
@@ -92,16 +94,15 @@ export class Output {
 
   /** An integer from 0 to 2^31 - 1. */
   count(count: number): void {
-    if (this.position + 10 > this.limit) this.grow(10);
-    const { bytes, position } = this;
-    let end =
-      position + (count < 100 ? (count < 10 ? 1 : 2) : count < 1000 ? 3 : count < 10_000 ? 4 : String(count).length);
-    this.position = end;
-    for (let rest = count; end > position;) {
-      const tens = (rest / 10) | 0;
-      bytes[--end] = Char.zero + rest - 10 * tens;
-      rest = tens;
-    }
+    if (count >= 10_000) this.count((count / 10_000) | 0);
+    if (this.position >= this.limit) this.grow(1);
+    // Four digits at once, of which the leading zeros are shifted out.
+    const zeros = count >= 1000 ? 0 : count >= 100 ? 1 : count >= 10 ? 2 : 3;
+    const low = count % 10_000;
+    const hundreds = (low / 100) | 0;
+    const digits = DIGIT_PAIRS[hundreds] | (DIGIT_PAIRS[low - 100 * hundreds] << 16);
+    this.view.setInt32(this.position, digits >> (8 * zeros), true);
+    this.position += 4 - zeros;
   }
 
   /** A name as it stands after its sigil, in quotes if it needs them. */
