@@ -35,6 +35,7 @@ import {
 import { decorate, spirvCall } from '../spirv/dialect.ts';
 import { Decoration, FPRoundingMode } from '../spirv/enums.generated.ts';
 import {
+  checkedProducts,
   type Expansion,
   EXPANSIONS,
   type Expansions,
@@ -151,10 +152,13 @@ const saturating =
 
 /** The target-independent expansion, in a function of its own. */
 const helper = (name: string): Expansion =>
-  outlined((fn, intrinsic) => {
-    const b = Builder.atEnd(fn.addBlock('entry'));
-    b.ret(EXPANSIONS[name](b, [...fn.args], intrinsic.callers[0]));
-  });
+  forRegularIntegers(
+    name,
+    outlined((fn, intrinsic) => {
+      const b = Builder.atEnd(fn.addBlock('entry'));
+      b.ret(EXPANSIONS[name](b, [...fn.args], intrinsic.callers[0]));
+    }),
+  );
 
 /** A scalar shift by nothing returns early; the lanes of a vector must be selected. */
 function funnelShift(name: string): Expansion {
@@ -203,6 +207,10 @@ const OPENCL_EXPANSIONS: Expansions = {
       ? spirvCall(b, 'VectorExtractDynamic', vector.type.element, [vector, lane])
       : b.extractElement(vector, lane),
   ),
+  ...checkedProducts((b, [x, y], signed) => [
+    b.mul(x, y),
+    spirvCall(b, `ocl_${signed ? 's' : 'u'}_mul_hi`, x.type, [x, y]),
+  ]),
   powi: withExponent('pown'),
   ldexp: withExponent('ldexp'),
   frexp: withSecondResult('frexp'),

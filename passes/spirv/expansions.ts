@@ -98,18 +98,39 @@ function countLeadingZeros(b: Builder, x: Value): Value {
 
 type Checked = (b: Builder, x: Value, y: Value) => [result: Value, overflowed: Value];
 
+/** The low and high halves of the product of two integers of 32 or 64 bits. */
+type WideProduct = (b: Builder, factors: Value[], signed: boolean) => Value[];
+
+const extendedProduct: WideProduct = (b, factors, signed) => {
+  const { type } = factors[0];
+  const product = spirvCall(b, signed ? 'SMulExtended' : 'UMulExtended', structType([type, type]), factors);
+  return [0, 1].map((index) => b.extractValue(product, index));
+};
+
 const multiply =
-  (signed: boolean): Checked =>
+  (signed: boolean, product: WideProduct): Checked =>
   (b, x, y) => {
     const extension = signed ? 'sext' : 'zext';
     const type = wider(x.type, widthOf(x));
-    const factors = [x, y].map((value) => b.resize(value, type, extension));
-    const product = spirvCall(b, signed ? 'SMulExtended' : 'UMulExtended', structType([type, type]), factors);
-    const [low, high] = [0, 1].map((index) => b.extractValue(product, index));
+    const [low, high] = product(
+      b,
+      [x, y].map((value) => b.resize(value, type, extension)),
+      signed,
+    );
     const result = b.resize(low, x.type);
     const spills = b.icmp('ne', high, signed ? b.binary('ashr', low, widthOf(low) - 1) : 0);
     return [result, type === x.type ? spills : b.or(spills, b.icmp('ne', b.resize(result, type, extension), low))];
   };
+
+const withOverflow =
+  (checked: Checked): Expansion =>
+  (b, [x, y], { type }) =>
+    pairOf(b, type, ...checked(b, x, y));
+
+export const checkedProducts = (product: WideProduct): Expansions => ({
+  'umul.with.overflow': withOverflow(multiply(false, product)),
+  'smul.with.overflow': withOverflow(multiply(true, product)),
+});
 
 const CHECKED: Readonly<Record<string, Checked>> = {
   uadd: (b, x, y) => {
@@ -125,8 +146,6 @@ const CHECKED: Readonly<Record<string, Checked>> = {
     const difference = b.sub(x, y);
     return [difference, b.icmp('slt', b.and(b.xor(x, y), b.xor(difference, x)), 0)];
   },
-  umul: multiply(false),
-  smul: multiply(true),
   ushl: (b, x, y) => [b.shl(x, y), b.icmp('ne', b.lshr(b.shl(x, y), y), x)],
   sshl: (b, x, y) => [b.shl(x, y), b.icmp('ne', b.binary('ashr', b.shl(x, y), y), x)],
 };
@@ -263,11 +282,9 @@ export const EXPANSIONS: Expansions = {
   ...reductions((b, vector, lane) => b.extractElement(vector, lane)),
   ...Object.fromEntries(Object.keys(CHECKED).map((name) => [`${name}.sat`, saturating(name)])),
   ...Object.fromEntries(
-    Object.entries(CHECKED).map(([name, checked]): [string, Expansion] => [
-      `${name}.with.overflow`,
-      (b, [x, y], { type }) => pairOf(b, type, ...checked(b, x, y)),
-    ]),
+    Object.entries(CHECKED).map(([name, checked]) => [`${name}.with.overflow`, withOverflow(checked)]),
   ),
+  ...checkedProducts(extendedProduct),
   ...each('lround llround', rounded('round')),
   ...each('lrint llrint', rounded('rint')),
   'is.constant': (_, [x]) => bool(x instanceof Constant && !x.refersToGlobal),

@@ -1,7 +1,7 @@
 /**
  * Splits operations on the vectors that SPIR-V lacks into lanes: those of length 1, 5, 32 and so on, those of
  * pointers, and for shaders those longer than 4. What remains only moves such vectors, which the writer holds in arrays.
- * Bit casts of vectors of `i1` are split too, since a boolean has no bits.
+ * Bit casts of odd integers and of vectors of `i1` are split too.
  *
  *   fadd <1 x float> %a, %b   ->   insertelement poison, (fadd (extractelement %a, 0), (extractelement %b, 0)), 0
  */
@@ -31,7 +31,8 @@ import { isLegalVector, isOddInteger } from './legal-types.ts';
 import { ShaderOptions } from './target.ts';
 
 const range = (length: number): number[] => Array.from({ length }, (_, index) => index);
-const hasPackedLanes = (type: Type): boolean => type.kind === 'vector' && (type.element === I1 || isOddInteger(type));
+/** Whether the bits of a value are not where SPIR-V's wider or boolean type has them. */
+const hasPackedLanes = (type: Type): boolean => isOddInteger(type) || (type.kind === 'vector' && type.element === I1);
 
 class Splitter {
   private readonly lanes = new Map<Value, Value[]>();

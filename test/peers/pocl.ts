@@ -62,10 +62,21 @@ export class PoclProgram {
   private readonly cl = (opened ??= openContext());
   private readonly program: bigint;
 
-  /** `options` are those of `clBuildProgram`, such as `-I DIR`. */
-  constructor(source: string, options = '') {
+  /** From OpenCL C, or from SPIR bitcode for LLVM 15. `options` are those of `clBuildProgram`, such as `-I DIR`. */
+  constructor(source: string | Uint8Array, options = '') {
     const { cl } = this;
-    this.program = cl.create('ProgramWithSource', cl.context, 1, koffi.as([source], 'const char **'), null);
+    this.program =
+      typeof source === 'string'
+        ? cl.create('ProgramWithSource', cl.context, 1, koffi.as([source], 'const char **'), null)
+        : cl.create(
+            'ProgramWithBinary',
+            cl.context,
+            1,
+            cl.device,
+            sizes([source.length]),
+            BigUint64Array.of(koffi.address(source)),
+            null,
+          );
     if (!cl.status('BuildProgram', this.program, 1, cl.device, cString(options), null, null)) return;
     const log = Buffer.alloc(2 ** 20);
     cl.call('GetProgramBuildInfo', this.program, cl.device[0], BUILD_LOG, log.length, log, null);

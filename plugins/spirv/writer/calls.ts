@@ -48,8 +48,8 @@ function pointeesFor(
       op === Op.GroupAsyncCopy ? declared.pointee : writer.pointer(call.operands[matched[0]]).type.pointee;
     return { [matched[0]]: pointee, [matched[1]]: pointee };
   }
-  // Only a pointer to bytes may have a size.
-  if (op === Op.LifetimeStart || op === Op.LifetimeStop) return numberOf(call.operands[1]) ? { 0: I8 } : undefined;
+  // llvm-spirv misplaces the cast that it adds to any other pointer.
+  if (op === Op.LifetimeStart || op === Op.LifetimeStop) return { 0: I8 };
   return pointeesOf(spirvFunction(call.callee)!.entry.name, call.type, call.functionType.params);
 }
 
