@@ -52,6 +52,7 @@ export {
 } from './ir/metadata.ts';
 export type { Attachment, DebugField, Metadata } from './ir/metadata.ts';
 export * from './ir/module.ts';
+export * from './ir/old-debug-info.ts';
 export * from './ir/opcodes.ts';
 export * from './ir/predicates.ts';
 export * from './ir/result-types.ts';
@@ -110,6 +111,7 @@ export * from './analysis/components.ts';
 export * from './analysis/dominance-frontiers.ts';
 export * from './analysis/graph-frontiers.ts';
 export * from './analysis/loops.ts';
+export * from './analysis/pointee-types.ts';
 export * from './analysis/post-dominators.ts';
 export * from './analysis/uniformity.ts';
 
@@ -119,6 +121,9 @@ export * from './transform/constant-expressions.ts';
 export * from './transform/debug-values.ts';
 export * from './transform/inline.ts';
 export * from './transform/loops.ts';
+export * from './transform/map-constants.ts';
+export * from './transform/map-types.ts';
+export * from './transform/metadata-nodes.ts';
 export * from './transform/promote.ts';
 export * from './transform/signature.ts';
 export * from './transform/ssa-updater.ts';

@@ -49,10 +49,11 @@ export function remangleIntrinsics(module: Module): void {
   const structNames = module.structTypes
     .flatMap(({ name }) => [`s_${name}s`, `s_${name}`])
     .sort((a, b) => b.length - a.length);
-  for (const fn of candidates) rename(fn, opaqueName(fn.name, structNames));
+  for (const fn of candidates) renameIntrinsic(fn, opaqueName(fn.name, structNames));
 }
 
-function rename(fn: Func, name: string): void {
+/** Gives an intrinsic a new name, or merges it with the declaration that has that name already. */
+export function renameIntrinsic(fn: Func, name: string): void {
   if (name === fn.name) return;
   const twin = fn.module.getFunction(name);
   if (twin?.functionType === fn.functionType) {
