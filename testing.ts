@@ -3,11 +3,11 @@ import { relative, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { type Optimized, type OptimizeOptions, optimizeWith, type Provider, type Step } from 'passmill';
 import { type Host, processHost, withConfig } from 'passmill/host';
-import { expect, test } from 'vitest';
+import { beforeAll, expect, test } from 'vitest';
 import { fileCheck, type FileCheckOptions } from './plugins/lit/filecheck/index.ts';
 import { discoverTests } from './plugins/lit/runner/discover.ts';
 import { inProcessTools, TEST_CHECKS, withTestChecks } from './plugins/lit/runner/in-process.ts';
-import { OUTCOMES, runTest, type TestSettings } from './plugins/lit/runner/run-test.ts';
+import { makeScratch, OUTCOMES, removeScratch, runTest, type TestSettings } from './plugins/lit/runner/run-test.ts';
 import { createToolkit } from './toolkit.ts';
 
 export type { TestSettings };
@@ -39,15 +39,20 @@ expect.extend({
 export function litTests(folder: string | URL, settings: TestSettings & { exclude?: RegExp } = {}): void {
   const paths = discoverTests([folder instanceof URL ? fileURLToPath(folder) : resolve(folder)]);
   if (paths.length === 0) throw new Error(`${folder} has no file with a RUN line`);
-  let loading: Promise<Host> | undefined;
+  let host: Host;
+  let scratch: string;
+  beforeAll(async () => {
+    host = withTestChecks(await withConfig(processHost(createToolkit())));
+    scratch = makeScratch();
+    return () => removeScratch(scratch);
+  });
   for (const path of paths) {
     const name = relative('.', path).replaceAll('\\', '/');
     if (settings.exclude?.test(name)) continue;
     test(name, async ({ skip }) => {
-      const host = await (loading ??= withConfig(processHost(createToolkit())).then(withTestChecks));
       const { verdict, detail } = await runTest(
         path,
-        { ...host.config?.test, ...settings },
+        { ...host.config?.test, ...settings, scratch },
         host.env,
         inProcessTools(host),
       );

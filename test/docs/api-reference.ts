@@ -104,7 +104,7 @@ function exportsOf(file: string): Export[] {
     if (node.type !== 'ExportNamedDeclaration') return [];
     if (!node.declaration) {
       return node.specifiers.flatMap(({ local, exported }) => {
-        const found = from((node.source ?? sourceOf(nameOf(local))?.source)!.value).filter(
+        const found = from((node.source ?? sourceOf(nameOf(local))!.source).value).filter(
           ({ name }) => name === nameOf(local),
         );
         if (found.length === 0) throw new Error(`${file} exports ${nameOf(local)}, which has no declaration`);

@@ -19,7 +19,8 @@ export interface RegexMatch {
   marks: readonly number[];
 }
 
-type Op = 'text' | 'set' | 'anchor' | 'backref' | 'mark' | 'fork' | 'jump';
+/** `span` is `set*`, the commonest loop. */
+type Op = 'text' | 'set' | 'span' | 'anchor' | 'backref' | 'mark' | 'fork' | 'jump';
 
 /** One shape for every step keeps the inner loop monomorphic. `target` is a step, a mark or a group. */
 interface Step {
@@ -171,6 +172,11 @@ export class Regex {
   private compileRepeat(node: RegexNode, min: number, max: number): void {
     this.hasChoices ||= node.kind === 'group';
     for (let count = 0; count < min; count++) this.compile(node, false);
+    if (node.kind === 'set' && max === Infinity) {
+      this.emit('span', 0, '', node.members);
+      this.crossesLines ||= node.members[10] === 1;
+      return;
+    }
     const loop = this.steps.length;
     const forks: Step[] = [];
     for (let count = max === Infinity ? 1 : max - min; count > 0; count--) {
@@ -182,10 +188,18 @@ export class Regex {
   }
 }
 
+interface Path {
+  index: number;
+  at: number;
+  marks: readonly number[];
+}
+
 /** Follows every path through the steps, greedy choices first. States that one start has tried are not tried by the next. */
 class Walk {
   private readonly seen = new Set<number | string>();
   private furthestSeen = -1;
+  /** For each span, the run of characters that it last went over. */
+  private readonly spanned: ({ from: number; to: number } | undefined)[] = [];
 
   constructor(
     private readonly steps: readonly Step[],
@@ -197,7 +211,7 @@ class Walk {
     const { steps, seen } = this;
     const { text, folded } = this.subject;
     if (start > this.furthestSeen && seen.size > 0) seen.clear();
-    const pending = [{ index: first, at: start, marks: [] as readonly number[] }];
+    const pending: Path[] = [{ index: first, at: start, marks: [] }];
     paths: for (let path = pending.pop(); path; path = pending.pop()) {
       let { index, at, marks } = path;
       while (index !== last) {
@@ -210,6 +224,9 @@ class Walk {
           case 'set':
             if (at === text.length || step.members?.[text.charCodeAt(at++)] === 0) continue paths;
             break;
+          case 'span':
+            this.span(index, last, at, marks, pending);
+            continue paths;
           case 'anchor':
             if (!ANCHORS[step.text as Anchor](text, at)) continue paths;
             break;
@@ -225,19 +242,42 @@ class Walk {
             marks = marked;
             break;
           }
-          case 'fork': {
-            const known = seen.size;
-            if (seen.add(this.state(index, at, marks)).size === known) continue paths;
-            if (at > this.furthestSeen) this.furthestSeen = at;
+          case 'fork':
+            if (!this.isNew(index, at, marks)) continue paths;
             pending.push({ index: step.target, at, marks });
             break;
-          }
           case 'jump':
             index = step.target;
         }
       }
       reached(at, marks);
     }
+  }
+
+  /** Queues the places where the span before step `next` can end, longest on top, leaving out those that must fail. */
+  private span(next: number, last: number, from: number, marks: readonly number[], pending: Path[]): void {
+    const { steps } = this;
+    const { text, folded } = this.subject;
+    const members = steps[next - 1].members!;
+    let following = next;
+    while (following !== last && steps[following].op === 'mark') following++;
+    const needed = following !== last && steps[following].op === 'text' ? steps[following].text : '';
+    const neededCode = needed.charCodeAt(0);
+    const known = this.backrefs.length === 0 ? this.spanned[next] : undefined;
+    if (known && from >= known.from && from <= known.to) return;
+    let at = from;
+    for (; at !== known?.from; at++) {
+      const fits = needed === '' || (folded.charCodeAt(at) === neededCode && folded.startsWith(needed, at));
+      if (fits && this.isNew(next, at, marks)) pending.push({ index: next, at, marks });
+      if (at === text.length || members[text.charCodeAt(at)] === 0) break;
+    }
+    this.spanned[next] = { from, to: at === known?.from ? known.to : at };
+  }
+
+  private isNew(index: number, at: number, marks: readonly number[]): boolean {
+    const known = this.seen.size;
+    if (at > this.furthestSeen) this.furthestSeen = at;
+    return this.seen.add(this.state(index, at, marks)).size > known;
   }
 
   /** What follows a step depends on the position, and on the text of any group that is referred back to. */

@@ -9,7 +9,7 @@ import { discoverTests } from './discover.ts';
 import { inProcessTools, withTestChecks } from './in-process.ts';
 import { junitReport } from './junit.ts';
 import { Reporter } from './reporter.ts';
-import { runTest, type TestSettings } from './run-test.ts';
+import { makeScratch, removeScratch, runTest, type TestSettings } from './run-test.ts';
 import { isTestThread, type Runner, serveTests, TestThread } from './workers.ts';
 
 const DEFAULT_TIMEOUT = 60;
@@ -78,13 +78,18 @@ async function runAll(tests: readonly string[], makeRunner: () => Runner, flags:
   let next = 0;
   const work = async (): Promise<void> => {
     const runner = makeRunner();
-    while (next < tests.length) {
-      const path = tests[next++];
-      const start = performance.now();
-      const result = await runner.run(path);
-      reporter.add({ ...result, name: relative(host.cwd, path), seconds: (performance.now() - start) / 1000 });
+    const scratch = makeScratch();
+    try {
+      while (next < tests.length) {
+        const path = tests[next++];
+        const start = performance.now();
+        const result = await runner.run(path, scratch);
+        reporter.add({ ...result, name: relative(host.cwd, path), seconds: (performance.now() - start) / 1000 });
+      }
+    } finally {
+      await runner.close();
+      removeScratch(scratch);
     }
-    await runner.close();
   };
   const working = [work()];
   const jobs = host.script ? Math.min(flags.jobs ?? availableParallelism(), tests.length) : 1;
@@ -104,10 +109,10 @@ export async function run(args: readonly string[], host: Host): Promise<number> 
   const settings = settingsOf(flags, host);
   const testHost = withTestChecks(host);
   const tools = inProcessTools(testHost);
-  const runHere: Runner['run'] = async (path) =>
+  const runHere: Runner['run'] = async (path, scratch) =>
     flags.update
-      ? (await import('../update/update.ts')).updateTest(path, settings, testHost)
-      : runTest(path, settings, host.env, tools);
+      ? (await import('../update/update.ts')).updateTest(path, { ...settings, scratch }, testHost)
+      : runTest(path, { ...settings, scratch }, host.env, tools);
   const { script } = host;
   if (script && isTestThread()) return serveTests(runHere);
 

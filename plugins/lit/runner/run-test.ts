@@ -1,5 +1,5 @@
 /** Runs one test file and gives its verdict, under lit's names. */
-import { mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { onLine, ScriptError } from './errors.ts';
@@ -37,6 +37,14 @@ export interface TestSettings {
   tempDir?: string;
 }
 
+export interface RunSettings extends TestSettings {
+  /** A folder from `makeScratch`, which tests use one after another. */
+  scratch: string;
+}
+
+export const makeScratch = (): string => mkdtempSync(join(tmpdir(), 'passmill-test-'));
+export const removeScratch = (path: string): void => rmSync(path, { recursive: true, force: true });
+
 export const timedOut = (seconds: number | undefined): TestResult => ({
   verdict: 'TIMEOUT',
   detail: `stopped at the time limit of ${seconds} s\n`,
@@ -47,7 +55,7 @@ const SYSTEM = `system-${process.platform === 'win32' ? 'windows' : process.plat
 /** `path` is absolute. */
 export async function runTest(
   path: string,
-  settings: TestSettings,
+  settings: RunSettings,
   env: Surroundings['env'],
   find: Programs['find'],
 ): Promise<TestResult> {
@@ -63,9 +71,8 @@ export async function runTest(
 
     const runs = expandRunLines(directives, features, settings.substitutions ?? {});
     const deadline = settings.timeout ? Date.now() + 1000 * settings.timeout : Infinity;
-    const { verdict, detail } = await inScratchFolder(path, settings.tempDir, (scratch) =>
-      runLines(path, runs, new Shell(path, scratch, env, { find, deadline })),
-    );
+    const shell = new Shell(path, workingFolder(path, settings), env, { find, deadline });
+    const { verdict, detail } = await runLines(path, runs, shell);
     if (!mustFail) return { verdict, detail };
     return verdict === 'FAIL'
       ? { verdict: 'XFAIL', detail }
@@ -77,18 +84,12 @@ export async function runTest(
   }
 }
 
-async function inScratchFolder<T>(
-  test: string,
-  keepIn: string | undefined,
-  action: (folder: string) => Promise<T>,
-): Promise<T> {
-  if (keepIn) mkdirSync(keepIn, { recursive: true });
-  const folder = mkdtempSync(keepIn ? join(keepIn, `${basename(test)}-`) : join(tmpdir(), 'passmill-test-'));
-  try {
-    return await action(folder);
-  } finally {
-    if (!keepIn) rmSync(folder, { recursive: true, force: true });
-  }
+/** An empty folder for one test. Emptying a folder is much quicker than making and removing one. */
+function workingFolder(test: string, { tempDir, scratch }: RunSettings): string {
+  mkdirSync(tempDir ?? scratch, { recursive: true });
+  if (tempDir) return mkdtempSync(join(tempDir, `${basename(test)}-`));
+  for (const name of readdirSync(scratch)) removeScratch(join(scratch, name));
+  return scratch;
 }
 
 async function runLines(path: string, runs: readonly RunLine[], shell: Shell): Promise<TestResult> {

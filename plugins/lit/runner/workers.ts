@@ -7,7 +7,7 @@ import { parentPort, Worker, workerData } from 'node:worker_threads';
 import { type TestResult, timedOut } from './run-test.ts';
 
 export interface Runner {
-  run(path: string): Promise<TestResult>;
+  run(path: string, scratch: string): Promise<TestResult>;
   close(): Promise<unknown>;
 }
 
@@ -20,7 +20,10 @@ export const isTestThread = (): boolean => workerData === ROLE;
 /** Never returns: the main thread ends this one. */
 export async function serveTests(run: Runner['run']): Promise<never> {
   parentPort!.postMessage('ready');
-  for (;;) parentPort!.postMessage(await run((await once(parentPort!, 'message'))[0]));
+  for (;;) {
+    const [{ path, scratch }] = await once(parentPort!, 'message');
+    parentPort!.postMessage(await run(path, scratch));
+  }
 }
 
 export class TestThread implements Runner {
@@ -33,7 +36,7 @@ export class TestThread implements Runner {
     private readonly timeout: number,
   ) {}
 
-  async run(path: string): Promise<TestResult> {
+  async run(path: string, scratch: string): Promise<TestResult> {
     if (!this.worker) {
       const failure = await this.exchange(() => this.start());
       if (!this.worker) return failure;
@@ -41,7 +44,7 @@ export class TestThread implements Runner {
     const stop = (): void => this.abandon(timedOut(this.timeout));
     const timer =
       this.timeout > 0 ? setTimeout(stop, Math.min(1000 * this.timeout + GRACE_MS, 2 ** 31 - 1)) : undefined;
-    const result = await this.exchange(() => this.worker?.postMessage(path));
+    const result = await this.exchange(() => this.worker?.postMessage({ path, scratch }));
     clearTimeout(timer);
     return result;
   }

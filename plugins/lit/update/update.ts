@@ -9,10 +9,10 @@ import { fileCheck, type FileCheckOptions } from '../filecheck/index.ts';
 import { ScriptError } from '../runner/errors.ts';
 import { hostIn, inProcessTools } from '../runner/in-process.ts';
 import type { Tool } from '../runner/programs.ts';
-import { runTest, type TestResult, type TestSettings } from '../runner/run-test.ts';
+import { type RunSettings, runTest, type TestResult } from '../runner/run-test.ts';
 import { type CheckedOutput, rewriteChecks } from './rewrite.ts';
 
-export async function updateTest(path: string, settings: TestSettings, host: Host): Promise<TestResult> {
+export async function updateTest(path: string, settings: RunSettings, host: Host): Promise<TestResult> {
   const tools = inProcessTools(host);
   const outputs: (CheckedOutput & { options: FileCheckOptions })[] = [];
   const folders = new Set([dirname(path)]);
