@@ -43,6 +43,15 @@ function liveConstants(globals: readonly GlobalValue[]): Set<Constant> {
   return live;
 }
 
+/** Returns how many it erased. */
+export function eraseUnusedGlobals({ globals }: Module): number {
+  const live = liveConstants(globals);
+  const dead = globals.filter((global) => !live.has(global));
+  for (const global of dead) global.dropReferences();
+  for (const global of dead) global.erase();
+  return dead.length;
+}
+
 @pass({
   name: 'globaldce',
   summary: 'Erase unused functions and variables',
@@ -52,11 +61,8 @@ function liveConstants(globals: readonly GlobalValue[]): Set<Constant> {
 export class GlobalDce implements ModulePass {
   constructor(private readonly statistics: Statistics) {}
 
-  runOnModule({ globals }: Module): void {
-    const live = liveConstants(globals);
-    const dead = globals.filter((global) => !live.has(global));
-    for (const global of dead) global.dropReferences();
-    for (const global of dead) global.erase();
-    if (dead.length) this.statistics.count('globals erased', dead.length);
+  runOnModule(module: Module): void {
+    const count = eraseUnusedGlobals(module);
+    if (count) this.statistics.count('globals erased', count);
   }
 }

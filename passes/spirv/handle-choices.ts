@@ -13,6 +13,7 @@ import {
   eraseIfDead,
   type Func,
   type FunctionPass,
+  GlobalVariable,
   I32,
   type Instruction,
   int,
@@ -39,18 +40,22 @@ const alternatives = (choice: Choice): readonly Value[] =>
 /** Whether the handle is at hand everywhere in the function, or can be made again anywhere. */
 function isAtHand(value: Value): boolean {
   if (value instanceof Argument || value instanceof Constant) return true;
+  // A shader loads its handles from variables that never change.
+  if (value.is('load')) return value.pointer instanceof GlobalVariable && value.pointer.isDeclaration;
   return value.is('call') && MAKES_HANDLE.test(baseName(value.callee.name)) && value.args.every(isAtHand);
 }
 
 function isSameHandle(a: Value, b: Value): boolean {
   return (
     a === b ||
-    (a.is('call') && b.is('call') && a.operands.every((operand, index) => isSameHandle(operand, b.operands[index])))
+    (a.is('call', 'load') &&
+      b.is(a.opcode) &&
+      a.operands.every((operand, index) => isSameHandle(operand, b.operands[index])))
   );
 }
 
 const remake = (b: Builder, value: Value): Value =>
-  value.is('call') ? b.insert(value.clone(value.operands.map((operand) => remake(b, operand)))) : value;
+  value.is('call', 'load') ? b.insert(value.clone(value.operands.map((operand) => remake(b, operand)))) : value;
 
 /** The choices that `root` is made of, and the distinct handles that they choose among. */
 function webOf(root: Choice): { choices: Set<Choice>; handles: Value[] } {

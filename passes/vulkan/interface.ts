@@ -1,5 +1,6 @@
 /** How a front end declares what a shader shares with its host: entry points, resources and built-in values. */
 import {
+  addressSpaceOf,
   arrayType,
   type Builder,
   type CallInst,
@@ -17,7 +18,7 @@ import {
   type Value,
 } from 'passmill';
 import { addExecutionMode, builtInVariable, decorate, INPUT_SPACE, literalNode } from '../spirv/dialect.ts';
-import { Decoration, ExecutionMode, ExecutionModel } from '../spirv/enums.generated.ts';
+import { type Capability, Decoration, ExecutionMode } from '../spirv/enums.generated.ts';
 
 /** The address spaces of variables, numbered as in LLVM. That of a pointer does not matter: its variable decides. */
 export const Space = {
@@ -38,15 +39,19 @@ export const hasExplicitLayout = (space: number): boolean =>
 
 export const STAGE_ATTRIBUTE = 'hlsl.shader';
 
-export const STAGES: Readonly<Record<string, ExecutionModel>> = {
-  compute: ExecutionModel.GLCompute,
-  vertex: ExecutionModel.Vertex,
-  pixel: ExecutionModel.Fragment,
-};
+export const isEntryPoint = (fn: Func): boolean => !fn.isDeclaration && fn.hasAttribute(STAGE_ATTRIBUTE);
 
-/** `compute`, `vertex` or `pixel` for an entry point. */
-export const stageOf = (fn: Func): string | undefined =>
-  fn.isDeclaration ? undefined : (fn.attributes.fn.get(STAGE_ATTRIBUTE)?.value as string | undefined);
+export function localSizeOf(fn: Func): number[] | undefined {
+  const modes = fn.module.namedMetadata.get('spirv.ExecutionMode') ?? [];
+  const mode = modes.find((node) => node.value(0) === fn && node.number(1) === ExecutionMode.LocalSize);
+  return mode && [2, 3, 4].map((index) => mode.number(index) ?? 1);
+}
+
+/** For a capability that no instruction implies. */
+export function requireCapability(module: Module, capability: Capability): void {
+  if (!module.namedMetadata.get('spirv.Capability')?.some((node) => node.number(0) === capability))
+    module.addNamedMetadata('spirv.Capability', literalNode(capability));
+}
 
 /** Makes a function without parameters a compute shader. Without a size, a `WorkgroupSize` constant must give it. */
 export function markEntryPoint(fn: Func, localSize?: readonly number[]): void {
@@ -84,6 +89,7 @@ export const isDescriptorArray = ({ addressSpace, valueType, isDeclaration }: Gl
   (addressSpace === Space.uniformConstant || addressSpace === Space.storageBuffer || addressSpace === Space.uniform);
 
 const DESCRIPTOR = 'vulkan.descriptor';
+const PURE = ['readnone', 'nounwind', 'willreturn'];
 
 /** A pointer to one resource of an array. The elements are no bytes apart, so no `getelementptr` can say this. */
 export function descriptorAt(b: Builder, array: GlobalVariable, index: Value, isNonUniform: boolean): Value {
@@ -100,14 +106,12 @@ const ELEMENT_COUNT = 'vulkan.element.count';
 
 /** How many whole steps of `stride` bytes lie between the pointer and the end of its storage buffer or texel buffer. */
 export function elementCount(b: Builder, pointer: Value, stride: Value): Value {
-  const name = `${ELEMENT_COUNT}.p${(pointer.type as { addressSpace: number }).addressSpace}`;
+  const name = `${ELEMENT_COUNT}.p${addressSpaceOf(pointer.type)}`;
   return b.callNamed(name, I32, [pointer, stride]);
 }
 
-export const isElementCount = (value: Value): value is CallInst =>
+export const isElementCount = (value: Value): boolean =>
   value.is('call') && value.callee.name.startsWith(`${ELEMENT_COUNT}.`);
-
-const PURE = ['readnone', 'nounwind', 'willreturn'];
 
 /** `!{i32 specId, i32 factor}`: the variable is an array whose length is `factor` times a specialization constant. */
 export const SPEC_LENGTH = 'vulkan.length';
@@ -127,3 +131,8 @@ export function addSpecSizedArray(module: Module, name: string, element: Type, s
 /** `loadBuiltIn(b, 'GlobalInvocationId', vectorType(I32, 3))` */
 export const loadBuiltIn = (b: Builder, name: string, type: Type): Value =>
   b.load(type, builtInVariable(b.module, name, type));
+
+const READ_ONLY_SPACES: readonly number[] = [Space.uniformConstant, Space.input, Space.uniform, Space.pushConstant];
+
+export const isReadOnly = (variable: Value): boolean =>
+  variable instanceof GlobalVariable && READ_ONLY_SPACES.includes(variable.addressSpace);

@@ -9,8 +9,6 @@ import { spirvOutput } from './spirv-output.ts';
 export function plan({ session, fileType, optLevel }: Job): Plan {
   return {
     steps: vulkanPipeline(optLevel),
-    format: spirvOutput(fileType, (module) =>
-      writeSpirv(module, new VulkanEnvironment(module, session.get(VulkanTarget))),
-    ),
+    format: spirvOutput(fileType, (module) => writeSpirv(module, new VulkanEnvironment(session.get(VulkanTarget)))),
   };
 }

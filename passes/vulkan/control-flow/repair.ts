@@ -14,6 +14,7 @@ import {
   undef,
   type Use,
 } from 'passmill';
+import { isSpirvCall } from '../../spirv/dialect.ts';
 import type { End } from './flow.ts';
 
 /** A value that is carried past more blocks than this stays in a variable, where it costs no phi at each of them. */
@@ -43,7 +44,7 @@ function demotePhi(phi: PhiInst): AllocaInst {
 const builderFor = ({ user, index }: Use<Instruction>): Builder =>
   user.is('phi') ? Builder.atEnd(user.incomingBlocks[index]) : Builder.before(user);
 
-/** Pointers and handles cannot be stored, so they are computed again where they are needed. */
+/** Pointers and handles cannot be stored, so they are made again where they are needed. A sampled image always is. */
 function demoteValues(fn: Func, dominators: DominatorTree): AllocaInst[] {
   const variables = new Map<Instruction, AllocaInst>();
   const users = fn.instructions;
@@ -51,7 +52,8 @@ function demoteValues(fn: Func, dominators: DominatorTree): AllocaInst[] {
     const onEdge = user.is('phi') ? new Map<Block, Instruction>() : undefined;
     user.operands.forEach((value, index) => {
       const from = user.is('phi') ? user.incomingBlocks[index] : user.block;
-      if (!(value instanceof Instruction) || dominators.dominates(value.block, from)) return;
+      if (!(value instanceof Instruction)) return;
+      if (isSpirvCall(value, 'SampledImage') ? value.block === from : dominators.dominates(value.block, from)) return;
       const b = builderFor({ user, index });
       if (!isStorable(value.type) && !value.is('phi')) {
         users.push(b.insert(value.clone()));

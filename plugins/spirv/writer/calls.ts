@@ -20,7 +20,7 @@ import { pointeesOf } from '../../../passes/spirv/pointees.ts';
 import { checkInstruction } from '../checks.ts';
 import { encodeString, type Id, SpirvError } from '../module.ts';
 import { followGrammar, isIdKind } from '../operands.ts';
-import type { Operand } from './expressions.ts';
+import type { ExpressionWriter, Operand } from './expressions.ts';
 import type { FunctionWriter } from './function-writer.ts';
 import { concrete } from './types.ts';
 
@@ -87,9 +87,8 @@ function operandsOf(
 }
 
 /** `__spirv_SpecConstant(i32 id, T default)`. Calls with one id are one constant. */
-function specConstant(writer: FunctionWriter, call: CallInst): Id {
+export function specConstant(writer: ExpressionWriter, specId: number | undefined, initial: Value): Id {
   const { builder, types } = writer.parent;
-  const [specId, initial] = [numberOf(call.operands[0]), call.operands[1]];
   const { op, operands } = builder.definition(writer.id(initial));
   const specOp = {
     [Op.ConstantTrue]: Op.SpecConstantTrue,
@@ -108,7 +107,8 @@ function specConstant(writer: FunctionWriter, call: CallInst): Id {
 function moduleConstant(writer: FunctionWriter, call: CallInst, { entry }: SpirvFunction): Operand {
   const { builder, types, constants } = writer.parent;
   const type = concrete(call.type);
-  if (entry.value === Op.SpecConstant) return { id: specConstant(writer, call), type };
+  if (entry.value === Op.SpecConstant)
+    return { id: specConstant(writer, numberOf(call.operands[0]), call.operands[1]), type };
   const typeId = types.id(type);
   const operands = operandsOf(writer, call, 0, entry.operands, entry.value);
   const isComposite = entry.value === Op.SpecConstantComposite || entry.value === Op.ConstantComposite;

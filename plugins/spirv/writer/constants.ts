@@ -132,7 +132,7 @@ export class ConstantWriter extends ExpressionWriter {
     this.open.add(variable);
     const initializer = this.initializer(variable, storage, held);
     this.open.delete(variable);
-    const typeId = types.id(type);
+    const typeId = environment.variableType?.(variable, this.parent) ?? types.id(type);
     const { op, operands } = this.variableOf(type);
     const id = builder.declare(op, typeId, [...operands, ...initializer]);
 

@@ -1,10 +1,11 @@
-import type { CallInst, Func, Type, Value } from 'passmill';
+import type { CallInst, Func, GlobalVariable, Type, Value } from 'passmill';
 import type {
   AddressingModel,
   ExecutionModel,
   MemoryModel,
   StorageClass,
 } from '../../../passes/spirv/enums.generated.ts';
+import type { Id } from '../module.ts';
 import type { TargetLimits } from '../requirements.ts';
 import type { FunctionWriter } from './function-writer.ts';
 import type { ModuleWriter } from './module-writer.ts';
@@ -32,6 +33,8 @@ export interface Environment extends TargetLimits {
   resultTypeOf(fn: Func): Type;
   /** Whether a call to this intrinsic, which no pass lowered, is left to the driver as an imported function. */
   importsIntrinsic?(name: string): boolean;
+  /** The id of a variable's pointer type, where its LLVM type does not tell all of it. */
+  variableType?(variable: GlobalVariable, writer: ModuleWriter): Id | undefined;
   /** Runs before anything is written. */
   start?(writer: ModuleWriter): void;
   /** May write a call itself, and then returns true. `writer.define` gives the call its result. */

@@ -11,6 +11,7 @@ import {
   type Instruction,
   int,
   isAggregate,
+  isPadding,
   memberCount,
   nestedMemberType,
   numberOf,
@@ -242,7 +243,13 @@ export abstract class ExpressionWriter {
     if (indices.length === Number(staysInElement)) return base;
 
     let element = source;
-    for (let i = 1; i < indices.length; i++) element = concreteMember(element, numberOf(indices[i]) ?? 0);
+    for (let i = 1; i < indices.length; i++) {
+      const member = numberOf(indices[i]) ?? 0;
+      // Padding is no member of the struct that is written.
+      const skipped = isLogical && element.kind === 'struct' ? element.fields.slice(0, member).filter(isPadding) : [];
+      if (skipped.length) indices[i] = int(indices[i].type, member - skipped.length);
+      element = concreteMember(element, member);
+    }
     const type = pointerType(base.type.addressSpace, element);
     const operands = [base.id, ...indices.slice(Number(staysInElement)).map((index) => this.id(index))];
     let op = staysInElement ? Op.AccessChain : Op.PtrAccessChain;

@@ -3,6 +3,7 @@ import {
   type ArrayType,
   type DataLayout,
   I8,
+  isPadding,
   memberType,
   pointerType,
   type PointerType,
@@ -162,14 +163,15 @@ export class TypeWriter {
     if (type.opaque) return builder.type(Op.TypeOpaque, ...encodeString(String(type.name)));
     if (this.isKernel) this.checkLayout(type);
     this.open.add(type);
-    const fields = type.fields.map((field) => this.id(field, laidOut));
+    const members = [...type.fields.keys()].filter((index) => !laidOut || !isPadding(type.fields[index]));
+    const fields = members.map((index) => this.id(type.fields[index], laidOut));
     this.open.delete(type);
     const id = builder.declare(Op.TypeStruct, 0, fields);
     if (typeof type.name === 'string') builder.name(id, type.name);
     if (laidOut)
-      this.layout
-        .structLayout(type)
-        .offsets.forEach((offset, index) => builder.decorateMember(id, index, Decoration.Offset, offset));
+      members.forEach((index, at) =>
+        builder.decorateMember(id, at, Decoration.Offset, this.layout.memberOffset(type, index)),
+      );
     else if (type.packed && this.isKernel) builder.decorate(id, Decoration.CPacked);
     return id;
   }
