@@ -1,9 +1,14 @@
 import { defineConfig } from 'rolldown';
+import { constantBindings } from './scripts/constant-bindings.ts';
+
+/** What every run needs, in one file. The rest of core and each pass family are loaded when they are named. */
+const STARTUP =
+  /node_modules\/(commander|tsyringe|tslib|reflect-metadata|fastest-levenshtein)\/|\/core\/(ir|text|verify|pipeline|cli)\/|\/core\/analysis\/(graph-)?dominator|\/core\/host\/(?!plugin-)|\/(bundled|toolkit)\.ts$/;
 
 // CommonJS starts faster than ES modules. The command and the library share chunks, so a process holds one copy of core.
 const main = defineConfig({
   input: {
-    passmill: 'main.ts',
+    main: 'main.ts',
     index: 'index.ts',
     host: 'core/host/index.ts',
     toolkit: 'toolkit.ts',
@@ -12,12 +17,17 @@ const main = defineConfig({
   platform: 'node',
   tsconfig: 'tsconfig.json',
   external: ['esbuild', 'vitest'],
+  // The CommonJS build of tsyringe brings all of tslib with it.
+  resolve: { mainFields: ['es2015', 'module', 'main'] },
+  plugins: [constantBindings],
   treeshake: {
     moduleSideEffects: [
       { test: /reflect-metadata|core\/text\/print\.ts$/, sideEffects: true },
       { test: /./, sideEffects: false },
     ],
   },
+  checks: { ineffectiveDynamicImport: false },
+  preserveEntrySignatures: 'allow-extension',
   output: {
     dir: 'dist',
     cleanDir: true,
@@ -25,10 +35,24 @@ const main = defineConfig({
     strict: true,
     entryFileNames: '[name].cjs',
     chunkFileNames: 'chunks/[name]-[hash].cjs',
+    codeSplitting: {
+      groups: [
+        { name: 'core', test: STARTUP, priority: 2 },
+        { name: 'toolbox', test: /\/core\/(?!bitcode|host)/, priority: 1 },
+        { name: 'generic', test: /\/passes\/generic\/(?!convert)/ },
+      ],
+    },
     dynamicImportInCjs: false,
-    keepNames: true,
+    // Less to read at start-up. Names stay, for stack traces and for messages that name a class.
+    minify: { compress: false, mangle: false, codegen: { removeWhitespace: true } },
     comments: false,
   },
+});
+
+const launcher = defineConfig({
+  input: 'launch.ts',
+  platform: 'node',
+  output: { file: 'dist/passmill.cjs', format: 'cjs', strict: true, comments: false },
 });
 
 // vitest can only be imported by an ES module. This one reaches core through the files above.
@@ -44,4 +68,4 @@ const testing = defineConfig({
   },
 });
 
-export default defineConfig([main, testing]);
+export default defineConfig([main, launcher, testing]);

@@ -16,8 +16,8 @@ export const OutputOptions = options({
 export async function outputFormat(request: Request): Promise<Format | undefined> {
   const { host, output, outDir, flags } = request;
   const { text, format: name } = request.get(OutputOptions);
-  const isForTerminal = (output ?? '-') === '-' && outDir === undefined && host.stdout.isTerminal;
-  if (name === undefined && (text || isForTerminal || flags.has('disable-output'))) return TEXT_FORMAT;
+  const isForTerminal = (): boolean => (output ?? '-') === '-' && outDir === undefined && host.stdout.isTerminal;
+  if (name === undefined && (text || flags.has('disable-output') || isForTerminal())) return TEXT_FORMAT;
   const byExtension = name === undefined && output ? await host.registry.findFormat(extname(output)) : undefined;
   const format = byExtension?.writer ? byExtension : await host.registry.findFormat(name ?? 'bitcode');
   if (!format?.writer) throw new UserError(`there is no format '${name ?? 'bitcode'}' to write`);

@@ -1,11 +1,11 @@
 /** Compiles a plugin and what it imports into one script, and keeps that until one of its files changes. */
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { dirname, join, relative, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { BuildFailure, Plugin as EsbuildPlugin } from 'esbuild';
 import { UserError } from '../ir/source.ts';
+import { cacheFolder } from './cache-folder.ts';
 import type { Host } from './command.ts';
 import { writeOutput } from './files.ts';
 import { VERSION } from './version.ts';
@@ -33,7 +33,7 @@ export async function bundlePlugin(specifier: string, host: Host): Promise<Plugi
     throw new UserError(`cannot load the plugin ${specifier}: no such file`);
   // Which file a folder or package stands for can change without any of its sources changing.
   if (!isLocal || !statSync(local).isFile()) return build(isLocal ? local : specifier, host.cwd, specifier, host);
-  const folder = join(host.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'passmill');
+  const folder = cacheFolder(host.env);
   const cacheFile = join(folder, `${hashOf(`${VERSION}\0${local}`)}.json`);
   try {
     const cached = JSON.parse(readFileSync(cacheFile, 'utf8')) as PluginBundle;

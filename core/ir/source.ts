@@ -35,7 +35,7 @@ export class Source {
     const decode = (from: number, to: number): string => new TextDecoder().decode(this.bytes.subarray(from, to));
     const before = decode(Math.max(starts[low], offset - EXCERPT_RADIUS), offset);
     const after = decode(offset, Math.min(starts[low + 1] ?? Infinity, offset + EXCERPT_RADIUS)).trimEnd();
-    const text = (before + after).replace(/[\0-\x08\n-\x1f\x7f]/g, '\ufffd');
+    const text = (before + after).replace(/[\0-\x08\n-\x1f\x7f]/g, '?');
     const column = offset - starts[low] > EXCERPT_RADIUS ? offset - starts[low] + 1 : before.length + 1;
     return { file: this.name, line: low + 1, column, excerpt: { text, caret: before.length } };
   }

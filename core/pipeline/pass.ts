@@ -2,7 +2,7 @@
 import type { Func } from '../ir/function.ts';
 import type { Module } from '../ir/module.ts';
 import type { Preserved } from './analysis.ts';
-import { type Dependency, type InjectingDecorator, makeInjectable, type ResolvedAll } from './tokens.ts';
+import { type Dependency, type InjectingDecorator, checkDependencies, type ResolvedAll } from './tokens.ts';
 
 /** Runs on each function that has a body. It may add globals and declarations, and read the rest of the module. */
 export interface FunctionPass {
@@ -50,7 +50,7 @@ export function pass<const D extends readonly Dependency[] = []>(
     const methods = target.prototype as Partial<FunctionPass & ModulePass>;
     if (!methods.run === !methods.runOnModule)
       throw new TypeError(`the pass '${declaration.name}' needs one method of run(fn) and runOnModule(module)`);
-    makeInjectable(passClass, declaration.inject ?? []);
+    checkDependencies(passClass, declaration.inject ?? []);
     declarations.set(passClass, { ...declaration, scope: methods.run ? 'function' : 'module', class: passClass });
     return target;
   };

@@ -2,6 +2,7 @@
 import {
   type Dependency,
   declareProvided,
+  makeInjectable,
   type Provider,
   type ServiceClass,
   type ServiceToken,
@@ -55,6 +56,7 @@ export class Session {
       this.register(token, [label]);
       scope.resolve(token.key);
     }
+    makeInjectable(target, dependencies);
     return scope.resolve<T>(target as new () => T);
   }
 

@@ -51,13 +51,22 @@ export function tokenOf<T>(dependency: Dependency<T>): Token<T> {
   return found as Token<T>;
 }
 
-/** @internal Does what `@inject` and `@injectable` would, since esbuild emits no decorator metadata. */
-export function makeInjectable(target: ServiceClass, dependencies: readonly Dependency[]): void {
+/** @internal A forgotten dependency would otherwise arrive as undefined. */
+export function checkDependencies(target: ServiceClass, dependencies: readonly Dependency[]): void {
   if (target.length > dependencies.length) {
     throw new TypeError(
       `the constructor of ${target.name} takes ${target.length} arguments, but its inject list names ${dependencies.length}`,
     );
   }
+  dependencies.forEach(tokenOf);
+}
+
+const injectables = new WeakSet<ServiceClass>();
+
+/** @internal Does what `@inject` and `@injectable` would, since esbuild emits no decorator metadata. Only classes that a run constructs pay for it. */
+export function makeInjectable(target: ServiceClass, dependencies: readonly Dependency[]): void {
+  if (injectables.has(target)) return;
+  injectables.add(target);
   dependencies.forEach((dependency, index) => inject(tokenOf(dependency).key)(target, undefined, index));
   injectable()(target as never);
 }
@@ -73,7 +82,7 @@ export function service<const D extends readonly Dependency[] = []>(
   return (target) => {
     const { name, inject: dependencies = [] } = declaration;
     const useClass = target as unknown as ServiceClass;
-    makeInjectable(useClass, dependencies);
+    checkDependencies(useClass, dependencies);
     // Two classes may well share a name, so only a name that was given makes a global key.
     const key = name ? token(name).key : Symbol(target.name);
     classTokens.set(useClass, { key, label: name ?? target.name, inject: dependencies, useClass } as ServiceToken);

@@ -37,6 +37,11 @@ export enum Char {
   closeBrace = 125,
 }
 
-/** A table by byte, with 1 for each byte that the pattern matches. */
-export const byteTable = (pattern: RegExp): Uint8Array =>
-  Uint8Array.from({ length: 256 }, (_, byte) => Number(pattern.test(String.fromCharCode(byte))));
+export const ALPHANUMERIC = 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789';
+
+/** A table by byte, with 1 for each of the characters. */
+export function byteTable(characters: string): Uint8Array {
+  const table = new Uint8Array(256);
+  for (let index = 0; index < characters.length; index++) table[characters.charCodeAt(index)] = 1;
+  return table;
+}

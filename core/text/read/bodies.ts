@@ -5,7 +5,7 @@ import type { GlobalValue } from '../../ir/globals.ts';
 import type { BodyLoader } from '../../ir/module.ts';
 import { Form, type Opcode, OPCODES, TAIL_KINDS } from '../../ir/opcodes.ts';
 import { VOID } from '../../ir/types.ts';
-import { byteTable, Char } from '../characters.ts';
+import { ALPHANUMERIC, byteTable, Char } from '../characters.ts';
 import { readCall } from './calls.ts';
 import { readInstruction, readRecord } from './instructions.ts';
 import { IS_NAME_BYTE, Token } from './lexer.ts';
@@ -20,9 +20,9 @@ interface Body {
   readonly argNames: readonly LocalName[];
 }
 
-const STOPS_SKIPPING = byteTable(/[{}";/@*]/);
-const STOPS_SKIPPING_OR_PTR = byteTable(/[{}";/@*p]/);
-const PRECEDES_NAME = byteTable(/[-a-zA-Z$._0-9%@!]/);
+const STOPS_SKIPPING = byteTable('{}";/@*');
+const STOPS_SKIPPING_OR_PTR = byteTable('{}";/@*p');
+const PRECEDES_NAME = byteTable(`${ALPHANUMERIC}-$._%@!`);
 
 export class Bodies implements BodyLoader {
   private readonly bodies = new Map<Func, Body>();

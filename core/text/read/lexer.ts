@@ -6,7 +6,7 @@ import { FAST_MATH, Flag, type Opcode, OPCODES } from '../../ir/opcodes.ts';
 import { type Source, UserError } from '../../ir/source.ts';
 import { bytesToText, internalize } from '../../ir/strings.ts';
 import * as types from '../../ir/types.ts';
-import { byteTable, Char } from '../characters.ts';
+import { ALPHANUMERIC, byteTable, Char } from '../characters.ts';
 import { decode, type Word, WordTable } from './words.ts';
 
 /** Punctuation is its own `Char`. These are the other tokens, with the lexer's field that holds their content. */
@@ -44,9 +44,9 @@ export enum Token {
   string,
 }
 
-export const IS_NAME_BYTE = byteTable(/[-a-zA-Z$._0-9]/);
-const IS_LITERAL_BYTE = byteTable(/[-+a-zA-Z$._0-9]/);
-const IS_PUNCTUATION = byteTable(/[=,*[\]{}()<>|^:]/);
+export const IS_NAME_BYTE = byteTable(`${ALPHANUMERIC}-$._`);
+const IS_LITERAL_BYTE = byteTable(`${ALPHANUMERIC}-+$._`);
+const IS_PUNCTUATION = byteTable('=,*[]{}()<>|^:');
 
 const PRIMITIVES = new Map<string, types.Type>(
   [

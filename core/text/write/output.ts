@@ -1,6 +1,6 @@
 /** A growing list of byte chunks that text is printed into. All that is written is ASCII. */
 import { quote } from '../../ir/strings.ts';
-import { byteTable, Char } from '../characters.ts';
+import { ALPHANUMERIC, byteTable, Char } from '../characters.ts';
 
 /** What a printed text depends on, beside the object that it was printed from. */
 export enum Depends {
@@ -31,7 +31,7 @@ export class Snippet {
   }
 }
 
-const IS_BARE_NAME_BYTE = byteTable(/[-a-zA-Z._0-9]/);
+const IS_BARE_NAME_BYTE = byteTable(`${ALPHANUMERIC}-._`);
 const DIGIT_PAIRS = Int32Array.from({ length: 100 }, (_, pair) => 0x3030 + Math.floor(pair / 10) + ((pair % 10) << 8));
 const LARGEST_CHUNK = 1 << 20;
 
