@@ -89,9 +89,14 @@ export class DominatorTree {
   /** The last block that dominates both. */
   commonDominator(a: Block, b: Block): Block {
     if (!this.isReachable(a)) return b;
-    let common = a;
-    while (!this.dominates(common, b)) common = this.idom(common)!;
-    return common;
+    if (this.dominates(a, b)) return a;
+    return this.idom(this.highestDominator(a, (block) => !this.dominates(block, b)))!;
+  }
+
+  /** The highest of a reachable block's dominators that passes a test, which must hold from the block up to there only. */
+  highestDominator(block: Block, test: (dominator: Block) => boolean): Block {
+    const { blocks } = this.graph;
+    return blocks[this.tree.highest(this.graph.indexOf(block), (node) => test(blocks[node]))];
   }
 
   /** Whether `value` is computed on every path to `instruction`, before it. */

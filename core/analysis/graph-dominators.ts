@@ -12,6 +12,7 @@ export class GraphDominators {
   readonly entered: number[];
   /** The number of nodes that each node dominates, itself included. */
   readonly weight: number[];
+  private jumps: number[] | undefined = undefined;
 
   constructor(successors: Adjacency, predecessors: Adjacency, root: number) {
     const filled = (value: number): number[] => successors.map(() => value);
@@ -43,6 +44,32 @@ export class GraphDominators {
       entered[b] === NONE ||
       (entered[a] !== NONE && entered[a] <= entered[b] && entered[b] < entered[a] + this.weight[a])
     );
+  }
+
+  /** The highest dominator of a reached node up to which all pass the test. The node must pass; none above a failure may. */
+  highest(node: number, test: (dominator: number) => boolean): number {
+    const { idom } = this;
+    const jumps = (this.jumps ??= this.makeJumps());
+    let top = node;
+    while (idom[top] !== NONE) {
+      if (test(jumps[top])) top = jumps[top];
+      else if (test(idom[top])) top = idom[top];
+      else break;
+    }
+    return top;
+  }
+
+  /** An ancestor for each node, spaced so that searching upwards takes logarithmic time. */
+  private makeJumps(): number[] {
+    const jumps = this.idom.map((_, node) => node);
+    const depth = this.idom.map(() => 0);
+    for (const node of this.reversePostOrder.slice(1)) {
+      const parent = this.idom[node];
+      const far = jumps[parent];
+      depth[node] = depth[parent] + 1;
+      jumps[node] = depth[parent] - depth[far] === depth[far] - depth[jumps[far]] ? jumps[far] : parent;
+    }
+    return jumps;
   }
 
   private search(successors: Adjacency, root: number, preorder: number[], nodes: number[], parent: number[]): void {

@@ -19,6 +19,7 @@ import { valueNamer } from '../text/print.ts';
 import { stronglyConnectedComponents } from './components.ts';
 import { type Loop, type LoopInfo, Loops } from './loops.ts';
 import { PostDominators, type PostDominatorTree } from './post-dominators.ts';
+import { RangeSearch } from './range-search.ts';
 
 /** `uniform` and `divergent` hold whatever the operands are; with `operands`, a value is uniform if they all are. */
 export type UniformityVerdict = 'uniform' | 'divergent' | 'operands';
@@ -47,6 +48,34 @@ function defaultVerdict(value: Value): UniformityVerdict {
   return value.is('alloca', 'atomicrmw', 'cmpxchg', 'va_arg') || value.is('landingpad') ? 'divergent' : 'operands';
 }
 
+/** The instructions that use a loop's values outside it. */
+class EscapingUses {
+  private readonly users: Instruction[] = [];
+  /** For each loop, where the users of its own values start. */
+  private readonly starts: number[] = [];
+  private readonly search: RangeSearch;
+
+  constructor(loops: LoopInfo) {
+    const outermostLeft: number[] = [];
+    for (const loop of loops.all) {
+      this.starts.push(this.users.length);
+      for (const { user } of loop.ownBlocks.flatMap((block) => block.instructions).flatMap((value) => value.uses)) {
+        const left = loop.outermost((outer) => !outer.contains(user.block));
+        if (!left) continue;
+        this.users.push(user);
+        outermostLeft.push(left.depth);
+      }
+    }
+    this.starts.push(this.users.length);
+    this.search = new RangeSearch(outermostLeft);
+  }
+
+  /** Reports each use once only, whichever loop asks. */
+  take({ index, weight, depth }: Loop, report: (user: Instruction) => void): void {
+    this.search.take(this.starts[index], this.starts[index + weight], depth + 1, (at) => report(this.users[at]));
+  }
+}
+
 export class UniformityInfo {
   private readonly divergent = new Set<Value>();
   private readonly alwaysUniform = new Set<Value>();
@@ -55,6 +84,9 @@ export class UniformityInfo {
   /** The blocks where divergent ways meet, along forward edges and along back edges. */
   private readonly joins = [new Set<Block>(), new Set<Block>()];
   private partial: Set<Block> | undefined = undefined;
+  private escapes: EscapingUses | undefined = undefined;
+  /** For each block whose frontier was followed: up to which post-dominator. */
+  private readonly followed = new Map<Block, Block | null>();
   private hasSpreadToCycles = false;
 
   constructor(
@@ -133,7 +165,9 @@ export class UniformityInfo {
       const loop = this.loops.isHeader(next) ? this.loops.loopOf(next) : undefined;
       const isBackEdge = loop?.contains(block) ?? false;
       this.spreadToJoin(next, loop, isBackEdge);
-      if (next !== end && !isBackEdge) frontiers.take(graph.indexOf(next), (join) => reached.add(graph.blocks[join]));
+      if (next === end || isBackEdge || this.followed.get(next) === (end ?? null)) continue;
+      this.followed.set(next, end ?? null);
+      frontiers.take(graph.indexOf(next), (join) => reached.add(graph.blocks[join]));
     }
     frontiers.restore();
     for (let loop = this.loops.loopOf(block); loop && !loop.contains(end); loop = loop.parent) this.spreadOutOf(loop);
@@ -151,8 +185,8 @@ export class UniformityInfo {
   private spreadOutOf(loop: Loop): void {
     if (this.divergentLoops.has(loop)) return;
     this.divergentLoops.add(loop);
-    for (const block of loop.blocks)
-      for (const value of block) for (const { user } of value.uses) if (!loop.contains(user.block)) this.mark(user);
+    this.escapes ??= new EscapingUses(this.loops);
+    this.escapes.take(loop, (user) => this.mark(user));
   }
 
   /** Lanes need not meet anywhere in a cycle with several entries, so nothing in one is trusted. */

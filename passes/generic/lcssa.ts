@@ -17,77 +17,36 @@ import {
   type FunctionPass,
   type Instruction,
   isHandleType,
-  type Loop,
   type LoopInfo,
   Loops,
   pass,
   type PhiInst,
-  SsaUpdater,
   suffixed,
 } from 'passmill';
 
-/** Finds the exits that a block dominates without looking at the others. */
-class Exits {
-  private readonly sorted = new Map<Loop, Block[]>();
-
-  constructor(private readonly loops: LoopInfo) {
-    for (const block of loops.dominators.preorder) {
-      for (const from of block.predecessors) {
-        for (let loop = loops.loopOf(from); loop && !loop.contains(block); loop = loop.parent) {
-          const exits = this.sorted.get(loop);
-          if (exits?.at(-1) === block) break;
-          if (!exits?.push(block)) this.sorted.set(loop, [block]);
-        }
-      }
-    }
-  }
-
-  dominatedBy(block: Block, loop: Loop): Block[] {
-    const { dominators } = this.loops;
-    const exits = this.sorted.get(loop) ?? [];
-    const rank = (of: Block): number => dominators.tree.entered[dominators.graph.indexOf(of)];
-    let start = 0;
-    for (let high = exits.length; start < high;) {
-      const middle = (start + high) >> 1;
-      if (rank(exits[middle]) < rank(block)) start = middle + 1;
-      else high = middle;
-    }
-    let end = start;
-    while (end < exits.length && dominators.dominates(block, exits[end])) end++;
-    return exits.slice(start, end);
-  }
-}
-
-/** Closes the innermost loop around the value. Returns the phis that it made, which may lie in further loops. */
-function close(value: Instruction, loops: LoopInfo, exits: Exits): PhiInst[] {
+/**
+ * Closes the loops around the value, and returns the phis that this took, which may lie in further loops. A
+ * use gets the phi in its highest dominator outside the loops that it leaves: that is an exit, or the block where exits meet.
+ */
+function close(value: Instruction, loops: LoopInfo): Iterable<PhiInst> {
   const { dominators } = loops;
   const loop = loops.loopOf(value.block);
   if (!loop || !value.isUsed || isHandleType(value.type)) return [];
-  const outside = value.uses.filter(
-    (use) => !loop.contains(blockOfUse(use)) && dominators.isReachable(blockOfUse(use)),
-  );
-  if (!outside.length) return [];
-
-  const name = suffixed(value, '.lcssa');
-  const updater = new SsaUpdater(value.type, dominators, { name, within: value.block });
-  const closing = new Set<PhiInst>();
-  for (const exit of exits.dominatedBy(value.block, loop)) {
-    if (!dominators.isAvailableAt(value, exit.first!)) continue;
-    const incomingBlocks = exit.predecessors;
-    const phi = createInstruction(
-      'phi',
-      value.type,
-      incomingBlocks.map(() => value),
-      { name, incomingBlocks },
-    );
+  const name = value.name.includes('.lcssa') ? value.name.replace(/\d+$/, '') : suffixed(value, '.lcssa');
+  const phis = new Map<Block, PhiInst>();
+  const valueIn = (block: Block): Instruction => {
+    const left = dominators.isReachable(block) ? loop.outermost((outer) => !outer.contains(block)) : undefined;
+    if (!left) return value;
+    const top = dominators.highestDominator(block, (at) => !left.contains(at) && dominators.dominates(left.header, at));
+    if (!phis.has(top)) phis.set(top, top.insert(createInstruction('phi', value.type, [], { name }), top.first));
+    return phis.get(top)!;
+  };
+  for (const use of value.uses) use.user.setOperand(use.index, valueIn(blockOfUse(use)));
+  for (const [block, phi] of phis) {
     phi.debugLoc = value.debugLoc;
-    updater.define(exit, exit.insert(phi, exit.first));
-    closing.add(phi);
-    incomingBlocks.forEach((from, index) => loop.contains(from) || outside.push({ user: phi, index }));
+    for (const from of block.predecessors) phi.addIncoming(valueIn(from), from);
   }
-  for (const use of outside) updater.rewriteUse(use);
-  for (const phi of closing) if (!phi.isUsed) phi.erase();
-  return [...closing, ...updater.phis].filter((phi) => !phi.erased);
+  return phis.values();
 }
 
 @pass({
@@ -102,8 +61,7 @@ export class Lcssa implements FunctionPass {
   run(fn: Func): void {
     const loops = this.loops.of(fn);
     if (!loops.all.length) return;
-    const exits = new Exits(loops);
     const values = fn.instructions;
-    for (const value of values) for (const phi of close(value, loops, exits)) values.push(phi);
+    for (const value of values) for (const phi of close(value, loops)) values.push(phi);
   }
 }
