@@ -1,6 +1,6 @@
 /** Which instructions may write a stack slot, or the memory behind a parameter. */
 import type { Block } from '../../ir/block.ts';
-import { ConstantInt } from '../../ir/constants.ts';
+import { ConstantInt, numberOf } from '../../ir/constants.ts';
 import type { DataLayout } from '../../ir/data-layout.ts';
 import { mayWriteMemory } from '../../ir/effects.ts';
 import type { Func } from '../../ir/function.ts';
@@ -19,7 +19,7 @@ import { HANDLE_BYTES } from './trail.ts';
 export interface Address {
   readonly base: Value;
   readonly offset: number;
-  /** `count` is the length of the array that the index is for, if there is one. */
+  /** The index is from 0 to below `count`, if that is known. */
   readonly index?: { readonly value: Value; readonly stride: number; readonly count: number | undefined };
 }
 
@@ -39,6 +39,22 @@ function arrayLengthAt(gep: Operation, index: Value): number | undefined {
   const path = gep.operands.slice(2, position).map((step) => (step instanceof ConstantInt ? step.number : 0));
   const array = nestedMemberType(gep.sourceType, path);
   return (array && memberCount(array)) || undefined;
+}
+
+/** Newer optimizers drop the array's type from an address, and only the index tells how far it goes. */
+function boundOf(index: Value): number | undefined {
+  const sources = new Set([index]);
+  let largest = 0;
+  for (const source of sources) {
+    if (source.is('zext', 'phi', 'select')) {
+      for (const operand of source.operands.slice(source.is('select') ? 1 : 0)) sources.add(operand);
+      continue;
+    }
+    const constant = numberOf(source.is('urem', 'and') ? source.right : source) ?? -1;
+    if (constant < 0 || sources.size > MAX_STEPS) return undefined;
+    largest = Math.max(largest, constant - Number(source.is('urem')));
+  }
+  return largest + 1;
 }
 
 export const isCopiedIn = ({ func, index }: Argument): boolean => func.attributes.param(index).has('byval');
@@ -64,7 +80,7 @@ export class MemoryObjects {
         let isAmbiguous = false;
         const added = gepOffset(gep, this.layout, (value, stride) => {
           isAmbiguous ||= index !== undefined;
-          index = { value, stride, count: arrayLengthAt(gep, value) };
+          index = { value, stride, count: arrayLengthAt(gep, value) ?? boundOf(value) };
         });
         offset += isAmbiguous ? NaN : (added ?? NaN);
         base = gep.operands[0];
@@ -177,6 +193,12 @@ export class MemoryObjects {
     return this.strayWriters.get(fn)!;
   }
 
+  private mayBePrivate({ type }: Value): boolean {
+    return (
+      type.kind === 'pointer' && [this.layout.allocaAddressSpace, AddressSpace.generic].includes(type.addressSpace)
+    );
+  }
+
   /** Whether an instruction may write the object through a pointer that is not derived from `base`. */
   private mayReach(writer: Instruction, base: Value, escapes: boolean): boolean {
     const destination = writer.is('store') ? writer.pointer : memoryTransferOf(writer)?.destination;
@@ -184,9 +206,8 @@ export class MemoryObjects {
     if (mayFollowPointers && writer.isCall() && writer.calledFunction?.isDeclaration !== true) return true;
     const pointers = destination ? [destination] : writer.isCall() ? writer.args : writer.operands;
     return pointers.some((pointer) => {
-      const space = pointer.type.kind === 'pointer' ? pointer.type.addressSpace : -1;
-      if (space !== this.layout.allocaAddressSpace && space !== AddressSpace.generic) return false;
       const other = this.addressOf(pointer).base;
+      if (!this.mayBePrivate(pointer) || !this.mayBePrivate(other)) return false;
       if (mayFollowPointers) return true;
       if (other === base || other.is('alloca') || other instanceof GlobalValue) return false;
       return !(other instanceof Argument) || (base instanceof Argument && !isCopiedIn(other));
