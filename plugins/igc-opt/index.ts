@@ -27,8 +27,10 @@ import {
   IgcMetadata,
   IgcMode,
   PlatformOptions,
+  RegkeyOptions,
+  Regkeys,
+  restoreGenIsaDeclarations,
 } from '../../passes/igc/services/index.ts';
-import { RegkeyOptions, Regkeys, restoreGenIsaDeclarations } from '../../passes/igc/services/index.ts';
 import { report } from './report.ts';
 
 /** The LLVM whose syntax `igc_opt` writes. */

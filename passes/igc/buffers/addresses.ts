@@ -5,19 +5,17 @@ import {
   type CallInst,
   ConstantInt,
   type DataLayout,
+  Flag,
   type GepInst,
   I32,
   type Instruction,
-} from 'passmill';
-import {
-  Flag,
-  pointerType,
-  type Type,
   int,
   isAggregate,
   type LoadInst,
   memberType,
+  pointerType,
   type StoreInst,
+  type Type,
   type Value,
   zero,
 } from 'passmill';

@@ -14,8 +14,6 @@ import {
   HALF,
   I32,
   type Instruction,
-} from 'passmill';
-import {
   int,
   type Module,
   type ModulePass,

@@ -13,8 +13,14 @@ import {
   type Func,
   type FunctionPass,
   GlobalVariable,
+  I32,
+  type Instruction,
+  numberOf,
+  pass,
+  pointerType,
+  type Value,
+  zero,
 } from 'passmill';
-import { I32, type Instruction, numberOf, pass, pointerType, type Value, zero } from 'passmill';
 import {
   BufferType,
   genIsaName,
@@ -23,8 +29,10 @@ import {
   IMAGE_OPERANDS,
   isIndirectSpace,
   isStateless,
+  resourceSpace,
+  ResourceType,
+  retypeGenIsaArgument,
 } from '../services/index.ts';
-import { resourceSpace, ResourceType, retypeGenIsaArgument } from '../services/index.ts';
 import { bufferOperand, pointerChain, RAW_LOAD, RAW_STORE, Rebaser, UNTYPED_ATOMIC } from './addresses.ts';
 
 const mayBePromoted = ({ type }: Value): boolean =>

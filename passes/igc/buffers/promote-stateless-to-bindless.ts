@@ -14,8 +14,10 @@ import {
   I32,
   type Instruction,
   pass,
+  type PointerType,
+  pointerType,
+  type Value,
 } from 'passmill';
-import { pointerType, type PointerType, type Value } from 'passmill';
 import { STACK_CALL } from '../opencl/support/linking.ts';
 import { finalUses } from '../opencl/support/uses.ts';
 import {

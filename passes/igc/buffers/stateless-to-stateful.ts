@@ -16,8 +16,7 @@ import {
   type Instruction,
   int,
   isNonNegative,
-} from 'passmill';
-import {
+  isSized,
   type Module,
   type ModulePass,
   option,
@@ -26,9 +25,12 @@ import {
   pass,
   pointerType,
   type PointerType,
+  stripPointerCasts,
+  tuple,
+  type Value,
 } from 'passmill';
-import { isSized, stripPointerCasts, tuple, type Value } from 'passmill';
 import {
+  ARG_ALLOCATION,
   BufferType,
   genIsaName,
   IgcFunctions,
@@ -37,8 +39,10 @@ import {
   ImplicitArgs,
   isStateless,
   Regkeys,
+  resourceSpace,
+  ResourceType,
+  retypeGenIsaArgument,
 } from '../services/index.ts';
-import { ARG_ALLOCATION, resourceSpace, ResourceType, retypeGenIsaArgument } from '../services/index.ts';
 import { bufferOperand, hasRawForm, offsetTerms, replaceByRawAccess, UNTYPED_ATOMIC } from './addresses.ts';
 import { hoistLoadsOverPhis } from './hoist-loads.ts';
 

@@ -8,12 +8,14 @@ import {
   type CallInst,
   CFG,
   Diagnostics,
+  errorAt,
   type Func,
   insertParameter,
   type Module,
   type ModulePass,
+  pass,
+  type Value,
 } from 'passmill';
-import { errorAt, pass, type Value } from 'passmill';
 import { REFERENCED_INDIRECTLY, STACK_CALL } from '../opencl/support/linking.ts';
 import { calleesOf, reachable } from '../opencl/support/calls.ts';
 import {
@@ -24,8 +26,12 @@ import {
   Implicit,
   IMPLICIT_ARGS,
   ImplicitArgs,
+  implicitArgType,
+  isResourceQuery,
+  isStateless,
+  isStructPiece,
+  Regkeys,
 } from '../services/index.ts';
-import { implicitArgType, isResourceQuery, isStateless, isStructPiece, Regkeys } from '../services/index.ts';
 import { resourceOf } from './parameters.ts';
 import { type Answerer, ResourceQueries } from './queries.ts';
 

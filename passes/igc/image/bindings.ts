@@ -9,8 +9,12 @@ import {
   I32,
   I64,
   int,
+  type Origin,
+  OriginMapping,
+  type Origins,
+  service,
+  type Value,
 } from 'passmill';
-import { type Origin, OriginMapping, type Origins, service, type Value } from 'passmill';
 import { type ArgAllocation, BUFFER_TYPES, IgcMetadata, ImplicitArgs } from '../services/index.ts';
 import { decodeSampler } from './inline-samplers.ts';
 import { Extension } from './media.ts';

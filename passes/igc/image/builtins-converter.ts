@@ -15,8 +15,6 @@ import {
   Diagnostics,
   FLOAT,
   type Func,
-} from 'passmill';
-import {
   I1,
   I32,
   I8,

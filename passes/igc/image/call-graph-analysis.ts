@@ -12,8 +12,11 @@ import {
   IgcMetadata,
   IMPLICIT_ARGS,
   implicitArgOfIntrinsic,
+  ImplicitArgs,
+  isResourceQuery,
+  isStructPiece,
+  Regkeys,
 } from '../services/index.ts';
-import { ImplicitArgs, isResourceQuery, isStructPiece, Regkeys } from '../services/index.ts';
 import { ResourceQueries } from './queries.ts';
 import { describesOwnParameter } from './add-implicit-args.ts';
 import { HandleTracing } from './tracing.ts';

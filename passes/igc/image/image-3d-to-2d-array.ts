@@ -12,10 +12,21 @@ import {
   type Module,
   type ModulePass,
   numberOf,
+  type Origins,
+  pass,
+  Undef,
+  type Value,
 } from 'passmill';
-import { type Origins, pass, Undef, type Value } from 'passmill';
-import { ARG_INFO, BUFFER_TYPES, genIsaName, IgcFunctions, IgcMetadata, IMAGE_OPERANDS } from '../services/index.ts';
-import { BufferType, resourceSpace } from '../services/index.ts';
+import {
+  ARG_INFO,
+  BUFFER_TYPES,
+  BufferType,
+  genIsaName,
+  IgcFunctions,
+  IgcMetadata,
+  IMAGE_OPERANDS,
+  resourceSpace,
+} from '../services/index.ts';
 import { HandleTracing } from './tracing.ts';
 
 const Z_OPERAND = 3;

@@ -16,8 +16,6 @@ import {
   Diagnostics,
   eraseIfDead,
   type Func,
-} from 'passmill';
-import {
   I64,
   type Instruction,
   type Module,
@@ -25,8 +23,11 @@ import {
   type Origin,
   OriginMapping,
   type Origins,
+  pass,
+  Statistics,
+  undef,
+  type Value,
 } from 'passmill';
-import { pass, Statistics, undef, type Value } from 'passmill';
 import { callsTo, functionsNamed } from '../opencl/support/calls.ts';
 import { IgcMetadata, Regkeys } from '../services/index.ts';
 import { surfaceStates } from './bindless.ts';

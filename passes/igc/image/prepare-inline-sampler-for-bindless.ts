@@ -4,6 +4,7 @@
  * With UseBindlessImage, bits that reach a sampling builtin as a bare constant get such an initializer first.
  */
 import {
+  AddressSpace,
   Builder,
   CFG,
   ConstantInt,
@@ -15,8 +16,11 @@ import {
   type Module,
   type ModulePass,
   numberOf,
+  type Origin,
+  OriginMapping,
+  pass,
+  type Value,
 } from 'passmill';
-import { AddressSpace, type Origin, OriginMapping, pass, type Value } from 'passmill';
 import { callersOf, callsTo, reachable } from '../opencl/support/calls.ts';
 import { IgcFunctions, IgcMetadata, Implicit, ImplicitArgs } from '../services/index.ts';
 import { SAMPLING_BUILTIN } from './image-builtins.ts';

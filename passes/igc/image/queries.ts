@@ -9,8 +9,12 @@ import {
   type Instruction,
   int,
   type Module,
+  type Origin,
+  OriginMapping,
+  type Origins,
+  service,
+  type Value,
 } from 'passmill';
-import { type Origin, OriginMapping, type Origins, service, type Value } from 'passmill';
 import { callsTo } from '../opencl/support/calls.ts';
 import {
   IgcMetadata,

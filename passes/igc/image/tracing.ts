@@ -1,16 +1,20 @@
 import {
+  AddressSpace,
   Argument,
   Builder,
-  type Func,
   Diagnostics,
+  type Func,
+  GlobalVariable,
   I64,
   Instruction,
   Module,
   numberOf,
   type Origin,
   Origins,
+  service,
+  type TracingRules,
+  type Value,
 } from 'passmill';
-import { AddressSpace, GlobalVariable, service, type TracingRules, type Value } from 'passmill';
 import { callersOf, reachable } from '../opencl/support/calls.ts';
 import { IgcFunctions } from '../services/index.ts';
 

@@ -1,7 +1,21 @@
 /** Naming, declaring and calling GenISA intrinsics. */
-import { type Attribute, attribute, AttributeList, AttributeSet, type Builder, type CallInst } from 'passmill';
-import { type Details, errorAt, Func, functionType, type FunctionType, type Module, type Type } from 'passmill';
-import { typeSuffix, type Value } from 'passmill';
+import {
+  attribute,
+  type Attribute,
+  AttributeList,
+  AttributeSet,
+  type Builder,
+  type CallInst,
+  type Details,
+  errorAt,
+  Func,
+  functionType,
+  type FunctionType,
+  type Module,
+  type Type,
+  typeSuffix,
+  type Value,
+} from 'passmill';
 import { GENISA_GROUPS, type MemoryUse } from './genisa-table.ts';
 
 const PREFIX = 'llvm.genx.GenISA.';

@@ -1,7 +1,24 @@
 /** The fields of `!IGCMetadata` with their defaults, in the order in which IGC writes them. */
 import type { Func, GlobalVariable } from 'passmill';
-import { each, f32, flag, global, i32, list, map, opaque, optional, set, size, struct } from './codecs.ts';
-import { text, u32, u64, u8, type ValueOf } from './codecs.ts';
+import {
+  each,
+  f32,
+  flag,
+  global,
+  i32,
+  list,
+  map,
+  opaque,
+  optional,
+  set,
+  size,
+  struct,
+  text,
+  u32,
+  u64,
+  u8,
+  type ValueOf,
+} from './codecs.ts';
 
 const NONE = 0xffffffff;
 const dimensions = struct(each(i32(), 'dim0 dim1 dim2'));

@@ -16,8 +16,14 @@ import {
   I32,
   I8,
   int,
+  type Module,
+  type ModulePass,
+  Origins,
+  pass,
+  type Type,
+  type Value,
+  VOID,
 } from 'passmill';
-import { type Module, type ModulePass, Origins, pass, type Type, type Value, VOID } from 'passmill';
 import { type Binder, Bindings } from '../image/bindings.ts';
 import { callsTo } from '../opencl/support/calls.ts';
 import { BufferType, callGenIsa, IgcMetadata, Platform } from '../services/index.ts';

@@ -3,8 +3,23 @@
  *   call @__builtin_IB_get_local_size(i32 1)  ->  extractelement <3 x i32> %localSize, i32 1
  *   call @__builtin_IB_get_local_id_x()       ->  zext i16 %localIdX to i32
  */
-import { Builder, type CallInst, CFG, Diagnostics, Flag, type Func, I16, I32, I8, int, type Module } from 'passmill';
-import { type ModulePass, pass, type Value, VOID } from 'passmill';
+import {
+  Builder,
+  type CallInst,
+  CFG,
+  Diagnostics,
+  Flag,
+  type Func,
+  I16,
+  I32,
+  I8,
+  int,
+  type Module,
+  type ModulePass,
+  pass,
+  type Value,
+  VOID,
+} from 'passmill';
 import { callGenIsa, IgcFunctions, Implicit, ImplicitArgs, Platform } from '../services/index.ts';
 import { LOCAL_IDS, workItemCalls } from './builtins.ts';
 
