@@ -44,6 +44,7 @@ import { InlineLocalsResolution } from './opencl/locals/resolution.ts';
 import { LowerImplicitArgIntrinsics } from './opencl/lower-implicit-arg-intrinsics.ts';
 import { NamedBarriersResolution } from './opencl/named-barriers.ts';
 import { PreImportAnalysis } from './opencl/pre-import-analysis.ts';
+import { PreprocessSpvir } from './opencl/preprocess-spvir.ts';
 import { PrintfResolution } from './opencl/printf/resolution.ts';
 import { PrivateMemUsageAnalysis } from './opencl/private-mem-usage-analysis.ts';
 import { ProcessBiCodeAssumption } from './opencl/process-bi-code-assumption.ts';
@@ -106,6 +107,7 @@ export const IgcOpenCl = pipeline({
   summary: "IGC's OpenCL front half, on a module that has its builtin library linked in",
   inject: [IgcMetadata, Regkeys],
   steps: (metadata, regkeys) => [
+    PreprocessSpvir,
     SpirMetadataTranslation,
     ConvertUserSemantic,
     ConvertSpirvExecutionModes,

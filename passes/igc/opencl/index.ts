@@ -23,6 +23,7 @@ import { InlineLocalsResolution } from './locals/resolution.ts';
 import { LowerImplicitArgIntrinsics } from './lower-implicit-arg-intrinsics.ts';
 import { NamedBarriersResolution } from './named-barriers.ts';
 import { PreImportAnalysis } from './pre-import-analysis.ts';
+import { PreprocessSpvir } from './preprocess-spvir.ts';
 import { InjectPrintf } from './printf/inject.ts';
 import { PrintfResolution } from './printf/resolution.ts';
 import { PrivateMemUsageAnalysis } from './private-mem-usage-analysis.ts';
@@ -64,6 +65,7 @@ export const OPENCL_PASSES: readonly PassClass[] = [
   LowerImplicitArgIntrinsics,
   NamedBarriersResolution,
   PreImportAnalysis,
+  PreprocessSpvir,
   PrintfResolution,
   PrivateMemUsageAnalysis,
   ProcessBiCodeAssumption,
