@@ -34,9 +34,9 @@ export type GivenFlags = ReadonlyMap<string, readonly string[]>;
 export const Flags = token<GivenFlags>('flags');
 
 export function parseOptions<Table extends OptionTable>(table: Table, flags: GivenFlags): OptionValues<Table> {
-  return Object.fromEntries(
-    Object.entries(table).map(([key, { flag, parse }]) => [key, parse(flags.get(flag) ?? [])]),
-  ) as OptionValues<Table>;
+  const values: Record<string, unknown> = {};
+  for (const key in table) values[key] = table[key].parse(flags.get(table[key].flag) ?? []);
+  return values as OptionValues<Table>;
 }
 
 export function options<Table extends OptionTable>(table: Table): OptionGroup<Table> {

@@ -20,12 +20,24 @@ export function optionsWithin(dependencies: readonly Dependency[]): Option<unkno
   return [...tokens].flatMap((token) => Object.values((token as Partial<OptionGroup>).table ?? {}));
 }
 
+function optionsOf(plugin: Plugin): Option<unknown>[] {
+  return optionsWithin([
+    ...[...(plugin.passes ?? []).map(passInfo), ...(plugin.pipelines ?? [])].flatMap(({ inject }) => inject ?? []),
+    ...(plugin.provides ?? []).flatMap(({ useClass }) => useClass ?? []),
+    ...(plugin.analyses ?? []),
+    ...(plugin.instruments ?? []),
+    ...(plugin.options ?? []),
+  ]);
+}
+
 export class Registry {
   readonly plugins: Plugin[] = [];
   /** Passes and pipelines, by name and alias. */
   readonly steps = new Map<string, Registered>();
   readonly options = new Map<string, Option<unknown>>();
   private readonly unloaded: Set<LazyPlugin>;
+  /** Shared with forks, each of which may add the same bundled plugin. */
+  private optionsByPlugin = new WeakMap<Plugin, Option<unknown>[]>();
 
   constructor(readonly catalog: readonly LazyPlugin[] = []) {
     this.unloaded = new Set(catalog);
@@ -34,6 +46,7 @@ export class Registry {
   /** A copy, so that what one run adds stays with that run. */
   fork(): Registry {
     const copy = new Registry(this.catalog);
+    copy.optionsByPlugin = this.optionsByPlugin;
     copy.plugins.push(...this.plugins);
     for (const [name, entry] of this.steps) copy.steps.set(name, entry);
     for (const [flag, option] of this.options) copy.options.set(flag, option);
@@ -53,14 +66,8 @@ export class Registry {
     for (const { name, aliases = [], class: step } of passes)
       for (const alias of [name, ...aliases]) this.addStep(alias, { step, plugin });
     for (const step of plugin.pipelines ?? []) this.addStep(step.name, { step, plugin });
-    const injected = [
-      ...[...passes, ...(plugin.pipelines ?? [])].flatMap(({ inject }) => inject ?? []),
-      ...(plugin.provides ?? []).flatMap(({ useClass }) => useClass ?? []),
-      ...(plugin.analyses ?? []),
-      ...(plugin.instruments ?? []),
-      ...(plugin.options ?? []),
-    ];
-    this.addOptions(injected);
+    if (!this.optionsByPlugin.has(plugin)) this.optionsByPlugin.set(plugin, optionsOf(plugin));
+    for (const option of this.optionsByPlugin.get(plugin)!) this.options.set(option.flag, option);
     this.plugins.push(plugin);
   }
 

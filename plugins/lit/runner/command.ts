@@ -13,8 +13,8 @@ import { makeScratch, removeScratch, runTest, type TestSettings } from './run-te
 import { isTestThread, type Runner, serveTests, TestThread } from './workers.ts';
 
 const DEFAULT_TIMEOUT = 60;
-/** A thread takes about this long to warm up, so a run that is over sooner is better off with one. */
-const THREAD_DELAY_MS = 1000;
+/** Each thread warms up anew, and V8 already compiles on a second core, so more threads pay only for long runs. */
+const SECONDS_WORTH_SHARING = 12 / availableParallelism();
 
 const TestOptions = options({
   features: option.list('feature', 'Features for REQUIRES, UNSUPPORTED, XFAIL and %if'),
@@ -26,7 +26,7 @@ const TestOptions = options({
     undefined,
     `Seconds that one test may take, or 0 for no limit (default: ${DEFAULT_TIMEOUT})`,
   ),
-  jobs: option.int('j', undefined, 'Run this many tests at once (default: one for each core)'),
+  jobs: option.int('j', undefined, 'Run this many tests at once (default: up to one for each core)'),
   update: option.switch('update-checks', 'Rewrite the CHECK lines of each test from its output'),
   watch: option.switch('watch', 'Run again when a test or a source file changes'),
   junit: option.string('junit', undefined, 'Write a JUnit XML report', 'FILE'),
@@ -93,11 +93,14 @@ async function runAll(tests: readonly string[], makeRunner: () => Runner, flags:
   };
   const working = [work()];
   const jobs = host.script ? Math.min(flags.jobs ?? availableParallelism(), tests.length) : 1;
+  const begun = performance.now();
   const addThreads = (): void => {
-    while (working.length < jobs) working.push(work());
+    const secondsLeft = ((performance.now() - begun) / 1000 / next) * (tests.length - next);
+    if (flags.jobs || secondsLeft > SECONDS_WORTH_SHARING) while (working.length < jobs) working.push(work());
   };
-  const timer = setTimeout(addThreads, flags.jobs ? 0 : THREAD_DELAY_MS);
-  await working[0].finally(() => clearTimeout(timer));
+  addThreads();
+  const timer = setInterval(addThreads, 1000);
+  await working[0].finally(() => clearInterval(timer));
   await Promise.all(working);
   const status = reporter.finish();
   if (flags.junit) await writeOutput(host, flags.junit, junitReport(reporter.finished));

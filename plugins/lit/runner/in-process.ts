@@ -2,8 +2,9 @@
 import { Console } from 'node:console';
 import { Writable } from 'node:stream';
 import { API_VERSION, type Plugin, provide, UnderTest } from 'passmill';
-import { type Host, runCommandLine } from 'passmill/host';
-import type { Programs, Sink, Surroundings } from './programs.ts';
+import { type Host, reportError, runCommandLine } from 'passmill/host';
+import { run as runFileCheck } from '../filecheck/command.ts';
+import type { Programs, Sink, Surroundings, Tool } from './programs.ts';
 
 /** In a RUN line these mean the system's programs; passmill's are `passmill test` and `passmill diff`. */
 const SYSTEM_PROGRAMS = new Set(['test', 'diff']);
@@ -32,7 +33,13 @@ export function inProcessTools(host: Host): Programs['find'] {
     ...catalog.flatMap((plugin) => Object.keys(plugin.commands ?? {})),
     ...plugins.flatMap((plugin) => plugin.commands ?? []).map(({ name }) => name),
   ]);
+  // Half of all commands, and one that needs no config and no plugin.
+  const fileCheck: Tool = (args, surroundings) => {
+    const inner = hostIn(surroundings, host);
+    return runFileCheck(args, inner).catch((error: unknown) => reportError(error, inner));
+  };
   return (name) => {
+    if (name === 'FileCheck') return fileCheck;
     if (name !== 'passmill' && (!commands.has(name) || SYSTEM_PROGRAMS.has(name))) return undefined;
     return (args, surroundings) =>
       withConsole(surroundings, () =>
