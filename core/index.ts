@@ -82,7 +82,7 @@ export { otherOperand } from './simplify/arithmetic.ts';
 export * from './simplify/conditions.ts';
 export * from './simplify/rule.ts';
 export * from './simplify/simplify.ts';
-export { type LaneSource, splatSource, traceLane } from './simplify/vectors.ts';
+export { type LaneSource, splatSource, traceLane, traceMember } from './simplify/vectors.ts';
 export * from './utils/erase.ts';
 export * from './utils/pointers.ts';
 export * from './utils/speculation.ts';

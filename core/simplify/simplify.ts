@@ -14,7 +14,7 @@ import type { CallInst, GepInst, InsertValueInst, PhiInst, SelectInst, UnaryInst
 import { simplifyBinary, simplifyLogic } from './arithmetic.ts';
 import { simplifyFloatCompare, simplifyIntCompare } from './compares.ts';
 import { logicalOperands } from './conditions.ts';
-import { simplifyExtractElement, simplifyExtractValue, simplifyInsertElement, simplifyShuffle } from './vectors.ts';
+import { simplifyExtractElement, simplifyInsertElement, simplifyShuffle, traceMember } from './vectors.ts';
 
 const MAX_DEPTH = 4;
 const NEVER_POISONS = new Set(
@@ -131,7 +131,7 @@ function applyIdentities(instruction: Instruction, layout: DataLayout, dominator
   if (instruction.is('phi')) return simplifyPhi(instruction, dominators);
   if (instruction.is('select')) return simplifySelect(instruction);
   if (instruction.is('shufflevector')) return simplifyShuffle(instruction);
-  if (instruction.is('extractvalue')) return simplifyExtractValue(instruction);
+  if (instruction.is('extractvalue')) return traceMember(instruction.aggregate, instruction.path);
   if (instruction.is('insertvalue')) return simplifyInsertValue(instruction);
   if (instruction.is('fneg')) return instruction.source.is('fneg') ? instruction.source.source : undefined;
   return instruction.is('freeze') && isWellDefined(instruction.source) ? instruction.source : undefined;

@@ -3,7 +3,7 @@ import { laneCount } from '../analysis/demanded-elements.ts';
 import { isPoison } from '../fold/fold.ts';
 import { Constant, numberOf, poison, Undef } from '../ir/constants.ts';
 import type { Value } from '../ir/value.ts';
-import type { ExtractElementInst, ExtractValueInst, InsertElementInst, ShuffleInst } from '../ir/views.ts';
+import type { ExtractElementInst, InsertElementInst, ShuffleInst } from '../ir/views.ts';
 
 /** Enough to build the longest OpenCL vector twice over. */
 const MAX_STEPS = 40;
@@ -69,8 +69,9 @@ export function simplifyShuffle(shuffle: ShuffleInst): Value | undefined {
   return origin ? (origin.type === type ? origin : undefined) : poison(type);
 }
 
-export function simplifyExtractValue(extract: ExtractValueInst): Value | undefined {
-  let { aggregate, path } = extract;
+/** The member at a path of indices, if it was inserted or is constant. */
+export function traceMember(start: Value, startPath: readonly number[]): Value | undefined {
+  let [aggregate, path] = [start, startPath];
   for (let step = 0; step < MAX_STEPS && aggregate.is('insertvalue'); step++) {
     const written = aggregate.path;
     const wanted = path;

@@ -9,7 +9,18 @@ import {
   type DebugInst,
 } from 'passmill';
 import { calledIntrinsic, I8, isAggregate, isHandleType, type MDNode, memberAt, memberCount } from 'passmill';
-import { memberType, numberOf, poison, repeatByte, type Type, undef, type Value, vectorType, int } from 'passmill';
+import {
+  memberType,
+  numberOf,
+  poison,
+  repeatByte,
+  traceMember,
+  type Type,
+  undef,
+  type Value,
+  vectorType,
+  int,
+} from 'passmill';
 import { type Accesses, type BulkAccess, MAX_PIECES, type Range, type TypedAccess } from './accesses.ts';
 import { overlapping, type Part } from './parts.ts';
 
@@ -146,7 +157,7 @@ export class Splitter {
           build,
           overlapping(this.slots, leaf)[0],
           leaf,
-          leaf.path.length ? build.extractValue(value, leaf.path) : value,
+          leaf.path.length ? (traceMember(value, leaf.path) ?? build.extractValue(value, leaf.path)) : value,
         );
       return instruction.erase();
     }

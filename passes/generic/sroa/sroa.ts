@@ -18,7 +18,16 @@ import {
   type DominatorTree,
   type Func,
 } from 'passmill';
-import { type FunctionPass, isPromotable, isScalable, numberOf, pass, promoteAllocas, type Value } from 'passmill';
+import {
+  type FunctionPass,
+  isAggregate,
+  isPromotable,
+  isScalable,
+  numberOf,
+  pass,
+  promoteAllocas,
+  type Value,
+} from 'passmill';
 import { findAccesses } from './accesses.ts';
 import { findParts } from './parts.ts';
 import { Splitter } from './split.ts';
@@ -53,9 +62,11 @@ export class Sroa implements FunctionPass {
       allocas.length && promoteAllocas(allocas, this.dominators.of(fn));
     let allocas = fn.entry.instructions.filter((instruction) => instruction.is('alloca'));
     for (let round = 0; round < MAX_ROUNDS && allocas.length; round++) {
-      promote(allocas.filter(isPromotable));
-      const whole = allocas.filter((alloca) => !alloca.erased && !isPromotable(alloca));
-      promote(this.split(fn, whole));
+      const isReady = (alloca: AllocaInst): boolean => !isAggregate(alloca.allocatedType) && isPromotable(alloca);
+      promote(allocas.filter(isReady));
+      const whole = allocas.filter((alloca) => !alloca.erased && !isReady(alloca));
+      const parts = this.split(fn, whole);
+      promote([...parts, ...whole.filter((alloca) => !alloca.erased && isPromotable(alloca))]);
       allocas = whole.filter((alloca) => !alloca.erased);
       if (allocas.length === whole.length) break;
     }

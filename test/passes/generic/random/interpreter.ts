@@ -35,8 +35,12 @@ function fromBits(bits: bigint, type: Type): Lane {
   if (type.kind !== 'float') return bits;
   scratch.setBigUint64(0, bits << BigInt(64 - type.bits));
   const value = type.bits === 32 ? scratch.getFloat32(0) : scratch.getFloat64(0);
-  return Number.isNaN(value) ? fail('a NaN from bits') : value;
+  return Number.isNaN(value) ? bits : value;
 }
+
+/** A NaN that was made from bits keeps them while it is only moved. */
+const asNumbers = (lanes: Lane[], type: Type) =>
+  lanes.map((lane) => (type.scalar.kind === 'float' && typeof lane === 'bigint' ? NaN : lane));
 
 /** Little-endian bits, one for each entry. */
 const spread = (lanes: Lane[], type: Type) =>
@@ -211,7 +215,7 @@ export class Run {
     if (callee.name.startsWith('llvm.memmove')) return this.write(args[0], this.read(args[1], 8 * size()));
     if (callee.name.startsWith('llvm.memset'))
       return this.write(args[0], spread(Array(size()).fill(this.get(args[1])[0]), args[1].type));
-    this.seen.push(...args.flatMap((arg) => this.get(arg)));
+    this.seen.push(...args.flatMap((arg) => asNumbers(this.get(arg), arg.type)));
     return [];
   }
 
@@ -240,10 +244,11 @@ export class Run {
     if (instruction.is('insertelement'))
       return a.map((lane, at) => (c[0] === null || c[0] >= a.length ? null : at === Number(c[0]) ? b[0] : lane));
     if (instruction.is('shufflevector')) return instruction.mask.map((from) => [...a, ...b][from] ?? null);
+    const numbers = instruction.is('select') ? inputs : inputs.map((input, at) => asNumbers(input, operands[at].type));
     return Array.from({ length: memberCount(type) || 1 }, (_, lane) =>
       computeLane(
         instruction,
-        inputs.map((input) => input[input.length > 1 ? lane : 0]),
+        numbers.map((input) => input[input.length > 1 ? lane : 0]),
       ),
     );
   }
