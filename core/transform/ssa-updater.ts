@@ -12,11 +12,16 @@ import type { Type } from '../ir/types.ts';
 import type { Use, Value } from '../ir/value.ts';
 import type { PhiInst } from '../ir/views.ts';
 
+/** In edges, for each query. */
+const SHORT_RANGE = 64;
+
 export interface SsaOptions {
   /** For the phis. */
   readonly name?: string;
   /** A block that dominates all definitions and queries, and ahead of which the value does not matter. It saves time. */
   readonly within?: Block;
+  /** All the blocks that will be asked about. It saves time where the value is short-lived. */
+  readonly queried?: readonly Block[];
 }
 
 /** The block at whose end, for a phi, or else in which a use reads its value. */
@@ -90,7 +95,8 @@ export class SsaUpdater {
     const root = this.options.within ? graph.indexOf(this.options.within) : 0;
     const nodes = [...this.definitions.keys()];
     const inner = nodes.filter((node) => node !== root);
-    const admits = (node: number): boolean => node !== root && tree.dominates(root, node);
+    const live = inner.length ? this.shortLiveRange() : undefined;
+    const admits = (node: number): boolean => node !== root && (live ? live.has(node) : tree.dominates(root, node));
     for (const node of inner.length ? this.dominators.frontiers.iterated(inner, admits) : []) {
       joins.set(node, undefined);
       if (!this.definitions.has(node)) nodes.push(node);
@@ -111,6 +117,19 @@ export class SsaUpdater {
     }
     closeUpTo(Infinity);
     return joins;
+  }
+
+  /** The blocks at whose start the value matters, if those are few. */
+  private shortLiveRange(): Set<number> | undefined {
+    const { graph } = this.dominators;
+    if (!this.options.queried) return undefined;
+    const live = new Set(this.options.queried.map((block) => graph.indexOf(block)));
+    let budget = SHORT_RANGE * live.size;
+    for (const node of live) {
+      if ((budget -= graph.predecessors[node].length) < 0) return undefined;
+      for (const from of graph.predecessors[node]) if (!this.definitions.has(from)) live.add(from);
+    }
+    return live;
   }
 
   private phiAt(node: number): PhiInst {
