@@ -31,4 +31,5 @@ export const BUNDLED: readonly LazyPlugin[] = [
     load: () => import('./plugins/llvm-spirv/index.ts'),
   },
   { prefix: 'opencl-', load: () => import('./passes/opencl/index.ts') },
+  { prefix: 'convert-', load: () => import('./passes/generic/convert/index.ts') },
 ];

@@ -19,6 +19,7 @@ import {
   I8,
   pointerType,
   type PointerType,
+  structType,
   type Type,
   withScalar,
 } from '../ir/types.ts';
@@ -217,6 +218,9 @@ const intrinsicHint: PointeeHint = ({ name, isIntrinsic, functionType: { result,
   if (!isIntrinsic) return undefined;
   const accessed = result.kind === 'void' ? params[0] : result;
   const kind = intrinsicNamed(name)?.name ?? name;
+  const token = pointerType(0, structType([]));
+  if (kind === 'invariant.start') return { result: token, params: [undefined, pointerType(0, I8)] };
+  if (kind === 'invariant.end') return { params: [token, undefined, pointerType(0, I8)] };
   const isWhole = /^masked\.(load|store)$|^llvm\.(amdgcn|nvvm)\..*(atomic|\.ds\.f|ld[gu])/.test(kind);
   const pointer = pointerType(0, isWhole ? accessed : kind.includes('masked.') ? accessed.scalar : I8);
   return { result: pointerType(0, I8), params: params.map(() => pointer) };

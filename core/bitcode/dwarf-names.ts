@@ -51,7 +51,7 @@ const ENCODINGS = `address=0x1 boolean complex_float float signed signed_char un
 const CONVENTIONS = `normal=0x1 program nocall pass_by_reference pass_by_value GNU_renesas_sh=0x40
   GNU_borland_fastcall_i386 BORLAND_safecall=0xb0 BORLAND_stdcall BORLAND_pascal BORLAND_msfastcall BORLAND_msreturn
   BORLAND_thiscall BORLAND_fastcall LLVM_vectorcall=0xc0 LLVM_Win64 LLVM_X86_64SysV LLVM_AAPCS LLVM_AAPCS_VFP
-  LLVM_IntelOclBicc LLVM_SpirFunction LLVM_DeviceKernel LLVM_Swift LLVM_PreserveMost LLVM_PreserveAll
+  LLVM_IntelOclBicc LLVM_SpirFunction LLVM_OpenCLKernel LLVM_DeviceKernel=0xc7 LLVM_Swift LLVM_PreserveMost LLVM_PreserveAll
   LLVM_X86RegCall LLVM_M68kRTD LLVM_PreserveNone LLVM_RISCVVectorCall LLVM_SwiftTail LLVM_RISCVVLSCall
   GDB_IBM_OpenCL=0xff`;
 

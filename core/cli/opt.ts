@@ -2,6 +2,7 @@
 import { extname } from 'node:path';
 import type { Host } from '../host/command.ts';
 import { UserError } from '../ir/source.ts';
+import { ConversionOptions, conversionSteps } from '../pipeline/conversion.ts';
 import type { Format } from '../pipeline/format.ts';
 import { option, options } from '../pipeline/options.ts';
 import { TEXT_FORMAT } from '../text/format.ts';
@@ -38,7 +39,10 @@ function commandList({ registry }: Host): string {
 export const OPT: DriverSpec = {
   name: 'passmill',
   description: 'Runs passes on LLVM IR. Without an input it reads standard input.',
-  options: [OutputOptions],
+  options: [OutputOptions, ConversionOptions],
   epilogue: commandList,
-  recipe: async (request) => ({ steps: request.steps, format: await outputFormat(request) }),
+  recipe: async (request) => ({
+    steps: [...request.steps, ...(await conversionSteps(request.flags, request.host.registry))],
+    format: await outputFormat(request),
+  }),
 };

@@ -3,6 +3,7 @@ import { Module } from '../ir/module.ts';
 import { Source, UserError } from '../ir/source.ts';
 import { printModule } from '../text/print.ts';
 import { compile, createSession } from './compile.ts';
+import { conversionSteps } from './conversion.ts';
 import { type Console, type Diagnostic, Diagnostics, formatDiagnostic } from './diagnostics.ts';
 import { checkFlags } from './flags.ts';
 import { parsePipeline } from './parse-pipeline.ts';
@@ -77,6 +78,7 @@ export async function optimizeWith(
     new Map(Object.entries(options.flags ?? {}).map(([flag, value]) => [flag, [value].flat().map(String)])),
     registry,
   );
+  steps.push(...(await conversionSteps(flags, registry)));
 
   let log = '';
   const collect = (text: string): void => void (log += text);

@@ -71,7 +71,8 @@ const byIntrinsic =
   (name: string): Update =>
   (b, old, value) =>
     b.intrinsic(name, old.type, [old, value]);
-const UPDATES: Partial<Record<AtomicOperation, Update>> = {
+/** The new value of an operation that may have to be a loop. */
+export const UPDATES: Partial<Record<AtomicOperation, Update>> = {
   nand: (b, old, value) => b.not(b.and(old, value)),
   fadd: (b, old, value) => b.binary('fadd', old, value),
   fsub: (b, old, value) => b.binary('fsub', old, value),

@@ -1,8 +1,13 @@
 /** LLVM's own readers and writers, loaded into this process. Give them valid modules only: a broken one may end it. */
 import koffi from 'koffi';
 
-export function llvmLibrary(version: 14 | 15 | 16 | 19 | 22) {
-  const library = koffi.load(version < 19 ? `libLLVM-${version}.so.1` : `libLLVM.so.${version}.1`, { deep: true });
+export type LlvmVersion = 14 | 15 | 16 | 19 | 22;
+
+export const loadLlvm = (version: LlvmVersion) =>
+  koffi.load(version < 19 ? `libLLVM-${version}.so.1` : `libLLVM.so.${version}.1`, { deep: true });
+
+export function llvmLibrary(version: LlvmVersion) {
+  const library = loadLlvm(version);
   const createContext = library.func('void *LLVMContextCreate()');
   const disposeContext = library.func('void LLVMContextDispose(void *)');
   const setHandler = library.func('void LLVMContextSetDiagnosticHandler(void *, void *, void *)');

@@ -1,13 +1,12 @@
 /** LLVM's own parser and verifier, loaded into this process, since starting `opt` for each module would take minutes. */
-import koffi from 'koffi';
+import { type LlvmVersion, loadLlvm } from './llvm-library.ts';
 
-const LIBRARIES = { 14: 'libLLVM-14.so.1', 22: 'libLLVM.so.22.1' };
 const RETURN_STATUS = 2;
 const DEBUG_VERSION = '!"Debug Info Version", i32 3';
 
 /** Returns a function that tells what LLVM finds wrong with a module's text, if anything. */
-export function llvmVerifier(version: keyof typeof LIBRARIES): (text: Uint8Array) => string | undefined {
-  const library = koffi.load(LIBRARIES[version], { deep: true });
+export function llvmVerifier(version: LlvmVersion): (text: Uint8Array) => string | undefined {
+  const library = loadLlvm(version);
   const createContext = library.func('void *LLVMContextCreate()');
   const disposeContext = library.func('void LLVMContextDispose(void *)');
   const createBuffer = library.func('void *LLVMCreateMemoryBufferWithMemoryRangeCopy(const void *, size_t, str)');

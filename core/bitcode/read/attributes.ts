@@ -13,6 +13,7 @@ import { ATTRIBUTE_NAMES, packingOf, Stored } from '../attribute-codes.ts';
 import { Code } from '../codes.ts';
 import { Step } from './bit-reader.ts';
 import type { Context } from './context.ts';
+import { upgradeAttributes } from './upgrades.ts';
 
 export interface AttributeGroup {
   /** -1 for the function, 0 for its result, and 1 for the first parameter. */
@@ -31,7 +32,7 @@ export function readAttributeGroups(context: Context, groups: Map<number, Attrib
     if (place < -1 || place > MOST_PARAMETERS) r.fail(`an attribute belongs to parameter ${place >>> 0}`);
     let set = AttributeSet.EMPTY;
     while (r.left) set = set.with(readAttribute(context));
-    groups.set(id, { place, set });
+    groups.set(id, { place, set: upgradeAttributes(set, context.upgradesAs) });
   }
 }
 

@@ -30,6 +30,8 @@ export class Context {
     readonly module: Module,
     /** The LLVM that wrote the file; 0 if it does not say. */
     readonly producer: number,
+    /** The same, but 0 for a file that passmill wrote, which is read back unchanged. */
+    readonly upgradesAs: number,
     readonly makesPointersOpaque: boolean,
   ) {}
 

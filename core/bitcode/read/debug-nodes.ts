@@ -131,6 +131,9 @@ const TIDY: Partial<Record<DebugKind, (node: MDNode, metadata: MetadataReader) =
   DIStringType: (node) => omit(node, 'tag', 'DW_TAG_string_type'),
   DITemplateValueParameter: (node) => omit(node, 'tag', 'DW_TAG_template_value_parameter'),
   DIMacroFile: (node) => omit(node, 'type', 'DW_MACINFO_start_file'),
+  DISubroutineType(node, { producer }): void {
+    if (producer < 21 && node.get('cc') === 'DW_CC_LLVM_DeviceKernel') put(node, 'cc', 'DW_CC_LLVM_OpenCLKernel');
+  },
   DIFixedPointType(node): void {
     omit(node, 'tag', 'DW_TAG_base_type');
     for (const field of node.get('kind') === 'Rational' ? ['factor'] : ['numerator', 'denominator'])

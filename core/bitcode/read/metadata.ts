@@ -41,6 +41,10 @@ export class MetadataReader {
     this.r = context.r;
   }
 
+  get producer(): number {
+    return this.context.producer;
+  }
+
   /** Reads a block onto the end of `shared` or of `own`. */
   readBlock(entries: MetadataEntry[]): void {
     const { r } = this;

@@ -15,6 +15,7 @@ import { Context } from './context.ts';
 import { GlobalReader } from './globals.ts';
 import { MetadataReader } from './metadata.ts';
 import { readTypes } from './types.ts';
+import { upgradeDataLayout } from './upgrades.ts';
 
 export interface BitcodeOptions {
   /** Read typed pointers as opaque ones. */
@@ -44,12 +45,14 @@ export function readBitcode({ name, bytes }: Source, options: BitcodeOptions = {
   }
   if (wordAt(bytes, 0) !== MAGIC) fail('this is not LLVM bitcode');
   const r = new BitReader(bytes, name);
-  const { producer, position, strings } = survey(r);
+  const { identification, position, strings } = survey(r);
+  const producer = Number(/LLVM ?(\d+)/.exec(identification)?.[1] ?? 0);
+  const upgradesAs = identification.startsWith('LLVM') ? producer : 0;
   const module = new Module(name);
   module.dialect.require(Math.min(producer, NEWEST_LLVM));
   try {
     r.enterAt(position, BlockId.module);
-    new ModuleReader(new Context(r, module, producer, options.opaquePointers ?? false), strings).read();
+    new ModuleReader(new Context(r, module, producer, upgradesAs, options.opaquePointers ?? false), strings).read();
   } catch (error) {
     if (error instanceof UserError && producer > NEWEST_LLVM)
       fail(`${error.reason} (LLVM ${producer} wrote it, and the newest that is supported is ${NEWEST_LLVM})`);
@@ -59,8 +62,8 @@ export function readBitcode({ name, bytes }: Source, options: BitcodeOptions = {
 }
 
 /** Finds the blocks at the top level. The names of a module's globals stand behind it. */
-function survey(r: BitReader): { producer: number; position: number; strings: Uint8Array | undefined } {
-  let [producer, position] = [0, -1];
+function survey(r: BitReader): { identification: string; position: number; strings: Uint8Array | undefined } {
+  let [identification, position] = ['', -1];
   let strings: Uint8Array | undefined;
   r.position = 32;
   // Archivers pad the file, so what follows the module's blocks need not be a block.
@@ -74,7 +77,7 @@ function survey(r: BitReader): { producer: number; position: number; strings: Ui
     else if (r.blockId === BlockId.identification) {
       r.enter();
       for (let code: number; (code = r.nextRecord()) !== Step.endBlock;) {
-        if (code === Code.producer) producer = Number(/LLVM ?(\d+)/.exec(r.takeText())?.[1] ?? 0);
+        if (code === Code.producer) identification = r.takeText();
         else if (code === Code.epoch && r.take() !== 0) r.fail('it is of a later epoch of the format');
       }
     } else if (r.blockId === BlockId.stringTable && !strings) {
@@ -83,7 +86,7 @@ function survey(r: BitReader): { producer: number; position: number; strings: Ui
     } else r.skip();
   }
   if (position < 0) r.fail('the file is truncated, or holds no module');
-  return { producer, position, strings };
+  return { identification, position, strings };
 }
 
 class ModuleReader {
@@ -108,6 +111,7 @@ class ModuleReader {
 
   read(): void {
     const { r, context, globals, metadata } = this;
+    const { module } = context;
     for (let code: number; (code = r.next()) !== Step.endBlock;) {
       if (code === Step.subBlock) this.readBlock();
       else this.readRecord(code);
@@ -115,9 +119,10 @@ class ModuleReader {
     if (this.bodyCount < globals.definitions.length)
       r.fail(`the body of @${globals.definitions[this.bodyCount].name} is missing`);
     globals.finish();
+    module.dataLayoutText = upgradeDataLayout(module.dataLayoutText, module.triple, context.upgradesAs);
     this.bodies.settle();
     if (metadata.sawOldDebugInfo) upgradeOldDebugInfo(metadata.shared.filter((entry) => entry instanceof MDNode));
-    if (context.makesPointersOpaque && context.pointees.size) remangleIntrinsics(context.module);
+    if (context.makesPointersOpaque && context.pointees.size) remangleIntrinsics(module);
   }
 
   private readRecord(code: number): void {

@@ -79,8 +79,8 @@ export class GlobalWriter {
 
   private addStart(global: GlobalValue): void {
     this.addName(global.name);
-    // LLVM 15 and 16 tell by the table of types which kind of pointer the module has.
-    this.tables.types.idOf(global.type);
+    // Readers tell by the table of types that pointers are typed. A module that shows no pointer suits LLVM 14 too.
+    if (global.type.pointee) this.tables.types.idOf(global.type);
     this.out.add(this.tables.types.idOf(global.valueType));
   }
 

@@ -14,6 +14,7 @@ import {
   OPCODES,
   type Predicate,
 } from '../../ir/opcodes.ts';
+import { errorAt } from '../../pipeline/diagnostics.ts';
 import { addressSpaceOf, type FunctionType, LABEL, METADATA } from '../../ir/types.ts';
 import { AllocaBit, BodyCode, BUNDLE_METADATA, CallBit, DEBUG_RECORDS, encodeAlign, encodeFlags } from '../codes.ts';
 import type { BitWriter } from './bit-writer.ts';
@@ -32,7 +33,7 @@ export class InstructionWriter {
     private readonly out: BitWriter,
     private readonly values: Operands,
     private readonly tables: Tables,
-    module: Module,
+    private readonly module: Module,
   ) {
     const layouts = [
       new DataLayout(module.dataLayoutText),
@@ -239,7 +240,14 @@ export class InstructionWriter {
       (inst.hasFlag(Flag.inalloca) ? AllocaBit.inalloca : 0) |
       (inst.hasFlag(Flag.swifterror) ? AllocaBit.swifterror : 0);
     out.add((align & 31) | ((align >> 5) << 8) | AllocaBit.explicitType | marks);
-    if (this.assumedSpaces.some((assumed) => assumed !== space)) out.add(space);
+    if (this.assumedSpaces.every((assumed) => assumed === space)) return BodyCode.alloca;
+    this.module.dialect.require(15);
+    if (this.module.dialect.version < 15)
+      throw errorAt(
+        inst,
+        "the bitcode of LLVM 14 cannot hold an alloca outside the data layout's address space; use -S",
+      );
+    out.add(space);
     return BodyCode.alloca;
   }
 

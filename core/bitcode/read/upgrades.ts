@@ -1,0 +1,32 @@
+/** What the LLVM that wrote a file would itself change when it reads the file. Its text reader does none of this. */
+import { type AttributeSet, stringAttribute } from '../../ir/attributes.ts';
+
+/** The targets, the first LLVM that does it, what the layout must not have yet, and what is appended. */
+const LAYOUT_ADDITIONS: readonly (readonly [RegExp, number, RegExp, string])[] = [
+  [/^(amdgcn|r600)/, 12, /(^|-)G/, 'G1'],
+  [/^spirv?(32|64)|^spir(-|$)/, 19, /(^|-)G/, 'G1'],
+  [/^amdgcn/, 17, /(^|-)ni/, 'ni:7:8:9'],
+  [/^amdgcn/, 17, /(^|-)p7/, 'p7:160:256:256:32'],
+  [/^amdgcn/, 21, /(^|-)p8/, 'p8:128:128:128:48'],
+  [/^amdgcn/, 17, /(^|-)p8/, 'p8:128:128'],
+  [/^amdgcn/, 18, /(^|-)p9/, 'p9:192:256:256:32'],
+];
+
+/** Only the layouts of GPUs are upgraded. */
+export function upgradeDataLayout(layout: string, triple: string, producer: number): string {
+  for (const [targets, since, present, addition] of LAYOUT_ADDITIONS)
+    if (producer >= since && targets.test(triple) && !present.test(layout)) layout += (layout && '-') + addition;
+  return producer >= 22 && /^(amdgcn|r600)/.test(triple) && !layout.includes('m:e') ? `m:e-${layout}` : layout;
+}
+
+const RETIRED = ['null-pointer-is-valid', 'no-frame-pointer-elim', 'no-frame-pointer-elim-non-leaf'];
+
+export function upgradeAttributes(set: AttributeSet, producer: number): AttributeSet {
+  if (producer < 11) return set;
+  const [nullIsValid, keepsFrames, keepsInNonLeaves] = RETIRED.map((name) => set.get(name));
+  const frames = keepsFrames?.value === 'true' ? 'all' : keepsInNonLeaves ? 'non-leaf' : keepsFrames && 'none';
+  return set
+    .without(...RETIRED)
+    .with(...(nullIsValid?.value === 'true' ? ['null_pointer_is_valid'] : []))
+    .with(...(frames ? [stringAttribute('frame-pointer', frames)] : []));
+}
