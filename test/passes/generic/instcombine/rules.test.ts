@@ -1,0 +1,31 @@
+import { combineRule, CombineRules, contribute, floatOf } from 'passmill';
+import { runPass } from 'passmill/testing';
+import { expect, test } from 'vitest';
+
+const IR = `define float @f(float %x) {
+  %n = fneg float %x
+  %half = fdiv float %n, 0.5
+  ret float %half
+}`;
+
+const doubleToAdd = combineRule(
+  'double-to-add',
+  ['fmul'],
+  ({ left, right }, { build }) => floatOf(right)?.value === -2 && build.fneg(build.binary('fadd', left, left)),
+);
+
+test("a plugin's rule works on what the built-in rules made", async () => {
+  const result = await runPass('instcombine', IR, { services: [contribute(CombineRules, doubleToAdd)] });
+  expect(result).toMatchChecks('CHECK: [[SUM:%.*]] = fadd float %x, %x\nCHECK-NEXT: %half = fneg float [[SUM]]');
+});
+
+test('a rule can be skipped by name', async () => {
+  expect(await runPass('instcombine<skip=divide-to-multiply>', IR)).toMatchChecks('CHECK: fdiv float %x, -5.0');
+  await expect(runPass('instcombine<skip=divide>', IR)).rejects.toThrow("instcombine has no rule 'divide'");
+});
+
+test('rules that never settle are named', async () => {
+  const restless = combineRule('restless', ['ret'], (ret) => ret);
+  const run = runPass('instcombine', IR, { services: [contribute(CombineRules, restless)] });
+  await expect(run).rejects.toThrow("the last to apply was 'restless'");
+});
