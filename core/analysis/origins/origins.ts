@@ -86,6 +86,7 @@ export class Origins implements ValueTrails {
     return this.table.get(func, value, offset, func, () => this.follow(value, func, offset) ?? this.end(value, offset));
   }
 
+  /** All the calls to the function. Undefined if there may be others. */
   callsTo(fn: Func): readonly CallInst[] | undefined {
     if (!this.calls.has(fn)) {
       const isOpen = (this.rules.isEntry?.(fn) ?? fn.isKernel) || fn.functionType.variadic || !fn.isUsed;

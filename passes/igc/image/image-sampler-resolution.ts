@@ -17,7 +17,6 @@ import {
   eraseIfDead,
   type Func,
   I64,
-  type Instruction,
   type Module,
   type ModulePass,
   type Origin,
@@ -25,13 +24,13 @@ import {
   type Origins,
   pass,
   Statistics,
-  undef,
   type Value,
 } from 'passmill';
 import { callsTo, functionsNamed } from '../opencl/support/calls.ts';
 import { IgcMetadata, Regkeys } from '../services/index.ts';
 import { surfaceStates } from './bindless.ts';
 import { handleAsInteger, HandleTracing, initializerBits, SAMPLED_IMAGE_GETTER, TRANSLATE_SAMPLER } from './tracing.ts';
+import { eraseUnusedPairs } from './unused-pairs.ts';
 
 const CONSTRUCTOR = /^(__spirv_|__builtin_spirv_Op)(SampledImage|VmeImageINTEL)([_.]|$)/;
 
@@ -89,7 +88,10 @@ export class ImageSamplerResolution implements ModulePass {
     for (const { call } of resolved) call.erase();
     this.statistics.count('getters resolved', resolved.length);
     eraseIfDead(resolved.map(({ call }) => call.args[0]));
-    for (const fn of module.functions.filter(isConstructor)) for (const pair of fn.callers) eraseUnusedPair(pair);
+    eraseUnusedPairs(
+      module.functions.flatMap((fn) => (isConstructor(fn) ? fn.callers.filter(isPair) : [])),
+      origins,
+    );
   }
 
   private makeCallsDirect(module: Module, getters: readonly Func[], origins: Origins): void {
@@ -159,17 +161,4 @@ export class ImageSamplerResolution implements ModulePass {
   private tag(sampler: Value, builder: Builder): Value {
     return this.isBindless ? builder.or(sampler, 1) : sampler;
   }
-}
-
-/** Also erases the casts, selects and phis that the pair feeds, if they feed only each other. */
-function eraseUnusedPair(pair: CallInst): void {
-  if (pair.erased || !isPair(pair)) return;
-  const web = new Set<Instruction>([pair]);
-  for (const member of web) {
-    for (const user of member.users) {
-      if (!user.isCast() && !(user as Instruction).is('phi', 'select', 'freeze')) return;
-      web.add(user);
-    }
-  }
-  for (const member of web) member.replaceWith(undef(member.type));
 }

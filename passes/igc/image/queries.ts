@@ -17,6 +17,7 @@ import {
 } from 'passmill';
 import { callsTo } from '../opencl/support/calls.ts';
 import {
+  IgcFunctions,
   IgcMetadata,
   Implicit,
   IMPLICIT_ARGS,
@@ -69,11 +70,12 @@ export const queryCalls = (module: Module): { call: CallInst; query: Query }[] =
 /** Answers a query about a handle from the implicit arguments and inline samplers that it may stand for. */
 export type Answerer = (id: number, handle: Value, user: Instruction, builder: Builder) => Value | undefined;
 
-@service({ name: 'igc-resource-queries', inject: [HandleTracing, IgcMetadata, ImplicitArgs] })
+@service({ name: 'igc-resource-queries', inject: [HandleTracing, IgcMetadata, IgcFunctions, ImplicitArgs] })
 export class ResourceQueries {
   constructor(
     private readonly tracing: HandleTracing,
     private readonly metadata: IgcMetadata,
+    private readonly functions: IgcFunctions,
     private readonly implicitArgs: ImplicitArgs,
   ) {}
 
@@ -127,9 +129,10 @@ export class ResourceQueries {
       : bits;
   }
 
-  /** A parameter that the source declares as an image or sampler, or may have. */
+  /** A kernel's parameter that may be declared as an image or sampler, or any parameter that callers fill in. */
   private isResource(value: Value): value is Argument {
     if (!(value instanceof Argument)) return false;
+    if (value.func.isUsed && !this.functions.isKernel(value.func)) return true;
     const declared = this.metadata.find(value.func)?.m_OpenCLArgBaseTypes ?? [];
     return !declared.length || /^(bindless_)?(image|sampler)/.test(declared[value.index] ?? '');
   }

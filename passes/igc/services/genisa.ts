@@ -33,24 +33,20 @@ function expand(word: string): string[] {
   return Array<string>(Number(count || 1)).fill(type);
 }
 
-let parsed: ReadonlyMap<string, GenIsaInfo> | undefined;
-
-export function genIsaTable(): ReadonlyMap<string, GenIsaInfo> {
-  return (parsed ??= new Map(
-    GENISA_GROUPS.flatMap(({ memory, attributes = [], lines }) =>
-      [...lines.matchAll(/(\S.*): (.*)/g)].flatMap(([, names, types]) => {
-        const signature = types.match(/[^\s()]+/g)!.flatMap(expand);
-        return names.split(' ').map((name) => [name, { name, signature, memory, attributes }] as const);
-      }),
-    ),
-  ));
-}
+const INTRINSICS: ReadonlyMap<string, GenIsaInfo> = new Map(
+  GENISA_GROUPS.flatMap(({ memory, attributes = [], lines }) =>
+    [...lines.matchAll(/(\S.*): (.*)/g)].flatMap(([, names, types]) => {
+      const signature = types.match(/[^\s()]+/g)!.flatMap(expand);
+      return names.split(' ').map((name) => [name, { name, signature, memory, attributes }] as const);
+    }),
+  ),
+);
 
 /** The row with the longest name that starts the symbol, unless that only starts the name of another intrinsic. */
 function rowOf(symbol: string): GenIsaInfo | undefined {
   if (!symbol.startsWith(PREFIX)) return undefined;
   for (let end = symbol.length; end > PREFIX.length; end = symbol.lastIndexOf('.', end - 1)) {
-    const row = genIsaTable().get(symbol.slice(PREFIX.length, end).replaceAll('_', '.'));
+    const row = INTRINSICS.get(symbol.slice(PREFIX.length, end).replaceAll('_', '.'));
     if (row) return /^\.(?!isVoid|struct|class)[a-z]+(\.|$)/i.test(symbol.slice(end)) ? undefined : row;
   }
   return undefined;
@@ -107,7 +103,7 @@ export function declareGenIsa(
   params: readonly Type[],
   extraSuffix?: Type,
 ): Func {
-  const row = genIsaTable().get(name);
+  const row = INTRINSICS.get(name);
   if (!row) throw new Error(`${PREFIX}${name} is not in the table of GenISA intrinsics`);
   const type = functionType(result, params);
   const symbol = symbolOf(row, type) + (extraSuffix ? `.${suffixOf(extraSuffix)}` : '');

@@ -30,8 +30,8 @@ export const PlatformOptions = options({
   ...(Object.fromEntries(
     PRODUCT_NAMES.map((name) => [name, option.switch(`platform${name}`, `Compile for ${PRODUCTS[name].title}`)]),
   ) as Record<Product, Option<boolean>>),
-  revision: option.string('rev-id', undefined, "The Intel GPU's stepping", 'ID'),
-  device: option.string('device-id', undefined, "The Intel GPU's PCI device", 'ID'),
+  revision: option.string('rev-id', undefined, "The Intel GPU's stepping, on which no pass depends", 'ID'),
+  device: option.string('device-id', undefined, "The Intel GPU's PCI device, on which no pass depends", 'ID'),
 });
 
 /** The Intel GPU to compile for. Passes ask for a capability, not for a product. */
@@ -39,16 +39,12 @@ export const PlatformOptions = options({
 export class Platform {
   readonly product: Product;
   readonly core: Core;
-  readonly revision: string | undefined;
-  readonly device: string | undefined;
 
   constructor(given: OptionsOf<typeof PlatformOptions>) {
     const chosen = PRODUCT_NAMES.filter((name) => given[name]);
     if (chosen.length > 1) throw new UserError(`give only one of -platform${chosen.join(' and -platform')}`);
     this.product = chosen[0] ?? 'tgllp';
     this.core = PRODUCTS[this.product].core;
-    this.revision = given.revision;
-    this.device = given.device;
   }
 
   isProductAtLeast(product: Product): boolean {
@@ -75,11 +71,6 @@ export class Platform {
 
   get minSimdWidth(): number {
     return this.grfBytes / 4;
-  }
-
-  /** Memory is reached through the load/store cache. */
-  get hasLsc(): boolean {
-    return this.isProductAtLeast('dg2');
   }
 
   get hasFp64(): boolean {
@@ -120,12 +111,10 @@ export const DriverOptions = options({
 /** What the graphics driver supports. Without `-ocl` or `-neo` it is a generic one. */
 @service({ name: 'igc-driver', inject: [DriverOptions] })
 export class Driver {
-  readonly isNeo: boolean;
   /** Also true of the compute runtime. */
   readonly isOpenCl: boolean;
 
   constructor({ ocl, neo }: OptionsOf<typeof DriverOptions>) {
-    this.isNeo = neo;
     this.isOpenCl = ocl || neo;
   }
 }

@@ -2,7 +2,7 @@ import { option, options, type OptionsOf, service, UserError } from 'passmill';
 import { IgcMode } from './mode.ts';
 
 /** The keys that passes read, each with its default, which also gives its type. */
-export const REGKEYS = {
+const REGKEYS = {
   BufferBoundsChecking: false,
   DisableAddingAlwaysAttribute: false,
   DisableConstBaseGlobalBaseArg: false,
@@ -19,7 +19,6 @@ export const REGKEYS = {
   EnableUnmaskedFunctions: true,
   ForceDPEmulation: false,
   ForceEnableSurfaceStateSizeReloc: false,
-  ForceInlineStackCallWithImplArg: false,
   ForceXYZworkGroupWalkOrder: false,
   FunctionControl: 0,
   InjectPrintfFlag: 0,
@@ -60,10 +59,6 @@ export class Regkeys {
 
   get<Key extends keyof Keys>(key: Key): Widened<Keys[Key]> {
     return (this.given.get(key) ?? REGKEYS[key]) as Widened<Keys[Key]>;
-  }
-
-  isGiven(key: keyof Keys): boolean {
-    return this.given.has(key);
   }
 
   /** Returns what is wrong with the setting, if anything. */
