@@ -19,7 +19,11 @@ export async function run(args: readonly string[], host: Host): Promise<number> 
     stderr: (data) => host.stderr.write(data),
   };
   try {
-    return await runProgram(['not', ...args], surroundings, { find: inProcessTools(host), deadline: Infinity });
+    return await runProgram(['not', ...args], surroundings, {
+      find: inProcessTools(host),
+      deadline: Infinity,
+      inheritsStdin: host.script !== undefined,
+    });
   } catch (error) {
     throw error instanceof ScriptError ? new UserError(error.message) : error;
   }

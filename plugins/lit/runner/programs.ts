@@ -24,6 +24,8 @@ export interface Programs {
   find(name: string): Tool | undefined;
   /** When to kill a child, as a `Date.now()`. */
   deadline: number;
+  /** Children get this process's own standard input, which may be a terminal or never end. */
+  inheritsStdin?: boolean;
 }
 
 export class TimeLimitError extends Error {}
@@ -41,7 +43,7 @@ const BUILT_IN = new Map<string, Prefix>([
 
 export function runProgram([name, ...args]: string[], surroundings: Surroundings, programs: Programs): Promise<number> {
   const run = BUILT_IN.get(name) ?? programs.find(name);
-  return run ? run(args, surroundings, programs) : spawn(name, args, surroundings, programs.deadline);
+  return run ? run(args, surroundings, programs) : spawn(name, args, surroundings, programs);
 }
 
 /** Succeeds when the command fails. A crash is no ordinary failure: only `--crash` expects it. */
@@ -63,7 +65,7 @@ async function env(args: string[], surroundings: Surroundings, programs: Program
   }
   const changed = { ...surroundings, env: variables };
   const command = args.slice(next);
-  if (command.length === 0 || command[0].startsWith('-')) return spawn('env', command, changed, programs.deadline);
+  if (command.length === 0 || command[0].startsWith('-')) return spawn('env', command, changed, programs);
   return runProgram(command, changed, programs);
 }
 
@@ -83,8 +85,9 @@ async function count(args: string[], { readStdin, stderr }: Surroundings): Promi
 }
 
 /** Output goes through files, since only one shared descriptor keeps the order of `2>&1`. */
-async function spawn(name: string, args: string[], surroundings: Surroundings, deadline: number): Promise<number> {
+async function spawn(name: string, args: string[], surroundings: Surroundings, programs: Programs): Promise<number> {
   const { cwd, env, readStdin, stdout, stderr } = surroundings;
+  const { deadline, inheritsStdin } = programs;
   const folder = mkdtempSync(join(tmpdir(), 'passmill-output-'));
   const outputs = [...new Set([stdout, stderr])].map((sink, index) => {
     const path = join(folder, String(index));
@@ -94,8 +97,8 @@ async function spawn(name: string, args: string[], surroundings: Surroundings, d
     const { status, signal, error } = spawnSync(name, args, {
       cwd,
       env,
-      input: readStdin(),
-      stdio: ['pipe', outputs[0].descriptor, outputs[outputs.length - 1].descriptor],
+      input: inheritsStdin ? undefined : readStdin(),
+      stdio: [inheritsStdin ? 'inherit' : 'pipe', outputs[0].descriptor, outputs[outputs.length - 1].descriptor],
       timeout: deadline === Infinity ? undefined : Math.max(1, Math.ceil(deadline - Date.now())),
       killSignal: 'SIGKILL',
     });

@@ -1,4 +1,4 @@
-/** What only the built command does: threads, and watching. */
+/** What only the built command does: threads, watching, and a real standard input. */
 import { spawn } from 'node:child_process';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { BUILT_COMMAND, EMPTY_FUNCTION, pluginWith, project } from './project.ts';
@@ -18,6 +18,11 @@ test('a pass that never returns, or that exits, fails its own test only', () => 
   const run = shell('passmill test -v -j2 --timeout=2');
   expect(verdictsIn(run.output)).toEqual({ a: 'TIMEOUT', b: 'UNRESOLVED', c: 'PASS' });
   expect(run.status).toBe(1);
+});
+
+test('not leaves standard input to its command', () => {
+  const { shell } = project({ input: 'unread\n' });
+  expect(shell('{ passmill not false && cat; } < input')).toEqual({ status: 0, output: 'unread\n' });
 });
 
 test('--watch runs again when a plugin is edited', async () => {
