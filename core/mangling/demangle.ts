@@ -1,10 +1,12 @@
-/** Reads the Itanium names of OpenCL builtins. Namespaces and templates are not among them. */
+/** Reads the Itanium names of OpenCL builtins. Namespaces are not among them. */
 import { type ManglingStyle, usualStyle } from './mangle.ts';
 import { AddressSpace, type ScalarName, SCALARS, type SourcePointer, type SourceType } from './source-type.ts';
 
 export interface Demangled {
   readonly name: string;
   readonly params: readonly SourceType[];
+  /** Only the name of a template's instance has it. */
+  readonly result?: SourceType;
 }
 
 /** What a substitution can stand for, beside a type. */
@@ -17,6 +19,7 @@ const MAX_DEPTH = 64;
 const SCALAR_CODE = /DF16[_b]|Dh|[a-z]/y;
 const VECTOR = /Dv([1-9]\d*)_/y;
 const SUBSTITUTION = /S([\dA-Z]*)_/y;
+const TEMPLATE_PARAMETER = /T(\d*)_/y;
 const QUALIFIER = /[rVK]|U\dAS\d|U\d+(?:CL(?:private|global|constant|local|generic))/y;
 const LENGTH = /[1-9]\d*/y;
 const QUALIFIER_NAMES = { r: 'isRestrict', V: 'isVolatile', K: 'isConst' } as const;
@@ -33,14 +36,26 @@ class Demangler {
   private position = 0;
   private depth = 0;
   private readonly candidates: Part[] = [];
+  private templateArguments: readonly SourceType[] = [];
 
   constructor(
     private readonly text: string,
     private readonly style: ManglingStyle,
   ) {}
 
+  signature(name: string): Demangled | undefined {
+    if (!this.skip('I')) {
+      const params = this.list();
+      return params && { name, params };
+    }
+    this.candidates.push({ kind: 'named', name });
+    this.templateArguments = this.list('E') ?? [];
+    const [result, params] = [this.type(), this.list()];
+    return result && params && { name, params, result };
+  }
+
   /** The types up to `end`, or to the end of the text. */
-  list(end = ''): SourceType[] | undefined {
+  private list(end = ''): SourceType[] | undefined {
     const types: SourceType[] = [];
     while (end ? !this.skip(end) : this.position < this.text.length) {
       const type = this.type();
@@ -79,13 +94,16 @@ class Demangler {
     const substitution = this.take(SUBSTITUTION);
     if (substitution) return this.candidates[substitution[1] ? parseInt(substitution[1], 36) + 1 : 0];
     if (++this.depth > MAX_DEPTH) return undefined;
+    const isParameter = this.text[this.position] === 'T';
     const part = this.spelledPart();
     this.depth--;
-    if (part && part.kind !== 'scalar') this.candidates.push(part);
+    if (part && (part.kind !== 'scalar' || isParameter)) this.candidates.push(part);
     return part;
   }
 
   private spelledPart(): Part | undefined {
+    const parameter = this.take(TEMPLATE_PARAMETER);
+    if (parameter) return this.templateArguments[parameter[1] ? Number(parameter[1]) + 1 : 0];
     if (this.skip('P')) return this.pointer();
     if (this.skip('R')) {
       const pointer = this.pointer();
@@ -159,8 +177,7 @@ export const builtinName = (symbol: string): string => split(symbol)?.[0] ?? sym
 export function demangle(symbol: string): Demangled | undefined {
   const [name, rest] = split(symbol) ?? [];
   if (!name || !rest) return undefined;
-  const read = (style: ManglingStyle): SourceType[] | undefined => new Demangler(rest.split('.')[0], style).list();
+  const read = (style: ManglingStyle): Demangled | undefined => new Demangler(rest.split('.')[0], style).signature(name);
   const usual = usualStyle(name);
-  const params = read(usual) ?? read(usual === 'opencl' ? 'itanium' : 'opencl');
-  return params && { name, params };
+  return read(usual) ?? read(usual === 'opencl' ? 'itanium' : 'opencl');
 }

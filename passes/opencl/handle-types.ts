@@ -27,13 +27,14 @@ import {
   stripPointerCasts,
   type TargetType,
   type Type,
+  typeSuffix,
   Undef,
   undef,
   type Value,
   zero,
 } from 'passmill';
 import { baseName, spirvCall } from '../spirv/dialect.ts';
-import { handleNamed, handleType, SAMPLER } from '../spirv/handles.ts';
+import { handleNamed, handleType, sampledImageOf, SAMPLER } from '../spirv/handles.ts';
 import { unspelledHandles } from './builtins/events.ts';
 import { SAMPLER_INITIALIZER, samplerOperands } from './builtins/images.ts';
 import { handleOfSource, Site } from './builtins/site.ts';
@@ -42,6 +43,8 @@ import { handleOfSource, Site } from './builtins/site.ts';
 type Place = Argument | Instruction | Func;
 
 const PASSES_ON = ['phi', 'select', 'freeze', 'bitcast', 'addrspacecast'];
+
+const isOfDeclaration = (place: Place): boolean => (place instanceof Func ? place : place.func!).isDeclaration;
 
 const isUntyped = (type: Type): boolean =>
   !handleType(type) && (type.kind === 'int' || (type.kind === 'pointer' && !type.pointee));
@@ -62,8 +65,9 @@ function declaredHandles(fn: Func): (TargetType | undefined)[] {
   };
   const spelled = (index: number): TargetType | undefined =>
     params?.length === fn.args.length ? handleOfSource(params[index]) : undefined;
+  const image = name === '__spirv_SampledImage' ? spelled(0) : undefined;
   return [
-    unspelled?.[0],
+    image ? sampledImageOf(image) : unspelled?.[0],
     ...fn.args.map((_, index) => unspelled?.[index + 1] ?? spelled(index) ?? fromMetadata(index)),
   ];
 }
@@ -86,15 +90,21 @@ class Retyper {
   /** Operands that take a handle and hold a constant. */
   private readonly literals: { user: Instruction; index: number; handle: TargetType }[] = [];
 
+  /** A kernel's metadata is trusted over a builtin's name, which in SPIR 1.2 has no access qualifier. */
   run(module: Module): void {
-    for (const fn of module.functions) {
-      if (fn.isIntrinsic) continue;
+    this.addDeclared(module.definitions);
+    for (const [place, handle] of this.places) if (!isOfDeclaration(place)) this.spread(place, handle);
+    this.addDeclared(module.functions.filter((fn) => fn.isDeclaration && !fn.isIntrinsic));
+    for (const [place, handle] of this.places) this.spread(place, handle);
+    this.retype();
+  }
+
+  private addDeclared(functions: readonly Func[]): void {
+    for (const fn of functions) {
       declaredHandles(fn).forEach((handle, at) => {
         if (handle && isUntyped(at ? fn.args[at - 1].type : fn.returnType)) this.add(at ? fn.args[at - 1] : fn, handle);
       });
     }
-    for (const [place, handle] of this.places) this.spread(place, handle);
-    this.retype();
   }
 
   private add(place: Place | undefined, handle: TargetType): void {
@@ -150,7 +160,9 @@ class Retyper {
   private retype(): void {
     const functions = new Set<Func>();
     const replaced = this.literals.map(({ user, index }) => user.operands[index]);
-    for (const { user, index, handle } of this.literals) user.setOperand(index, this.literal(user, index, handle));
+    for (const { user, index, handle } of this.literals) {
+      if (isUntyped(user.operands[index].type)) user.setOperand(index, this.literal(user, index, handle));
+    }
     for (const [place, handle] of this.places) {
       if (place instanceof Func || place instanceof Argument)
         functions.add(place instanceof Func ? place : place.parent);
@@ -192,7 +204,20 @@ class Retyper {
       if (this.places.has(fn)) holder.attributes = holder.attributes.withResult(AttributeSet.EMPTY);
     }
     fn.mutateType(fn.module.pointerTo(type, fn.addressSpace), type);
-    for (const call of callers) call.functionType = type;
+    for (const call of callers) {
+      const own = functionType(
+        call.type,
+        call.args.slice(0, params.length).map((arg) => arg.type),
+        type.variadic,
+      );
+      if (own === type) call.functionType = type;
+      else if (fn.isDeclaration)
+        call.callee = fn.module.declare(`${fn.name}.${typeSuffix(own)}`, own, {
+          callingConv: fn.callingConv,
+          attributes: fn.attributes,
+        });
+      else throw errorAt(call, `@${fn.name} is called with different kinds of images or other handles`);
+    }
   }
 }
 

@@ -74,10 +74,9 @@ function separateBody(kernel: Func): void {
   for (const call of callers) Object.assign(call, { callee: body, callingConv: body.callingConv });
 }
 
-/** A sum of a product that the source keeps apart: a compiler that may fuse them emits `llvm.fmuladd` or a flag. */
+/** A compiler that lets a sum fuse with a product says so with `llvm.fmuladd` or a flag. Any operand may turn out a product. */
 function forbidsFusing(inst: Instruction): boolean {
-  if (inst.is('fadd', 'fsub'))
-    return inst.operands.some((operand) => operand.is('fmul') && !(operand.flags & inst.flags & Flag.contract));
+  if (inst.is('fadd', 'fsub')) return !inst.hasFlag(Flag.contract);
   // Nothing is known of a function from another module.
   return (
     inst.is('call') && inst.calledFunction?.isDeclaration !== false && !/^(_Z|__|llvm\.|printf$)/.test(inst.callee.name)
@@ -104,10 +103,10 @@ function restateAttributes(kernel: Func): void {
   const lists = kernel.args.map(({ index, type }) => {
     const words = type.kind === 'pointer' ? (qualifiers?.string(index)?.split(' ') ?? []) : [];
     return [
-      ...childNodes(given[index]),
       ...Object.keys(QUALIFIERS)
         .filter((word) => words.includes(word))
         .map((word) => literalNode(...QUALIFIERS[word])),
+      ...childNodes(given[index]),
     ];
   });
   if (lists.some((list) => list.length))

@@ -4,7 +4,9 @@
  *   store i32 0, ptr getelementptr (i32, ptr @g, i32 1)   ->   %0 = getelementptr i32, ptr @g, i32 1
  *                                                              store i32 0, ptr %0
  */
-import { CFG, expandConstantExpressions, type Func, type FunctionPass, pass } from 'passmill';
+import { CFG, ConstantExpr, expandConstantExpressions, type Func, type FunctionPass, pass, type Value } from 'passmill';
+
+const isExpression = (value: Value): boolean => value instanceof ConstantExpr;
 
 @pass({
   name: 'spirv-lower-constant-expressions',
@@ -14,6 +16,15 @@ import { CFG, expandConstantExpressions, type Func, type FunctionPass, pass } fr
 })
 export class LowerConstantExpressions implements FunctionPass {
   run(fn: Func): void {
-    fn.instructions.forEach(expandConstantExpressions);
+    for (const block of fn.blocks) {
+      // Within a block, an expression is computed once.
+      const computed = new Map<Value, Value>();
+      for (const user of block.instructions) {
+        const original = !user.is('phi') && user.operands.some(isExpression) ? [...user.operands] : [];
+        original.forEach((operand, index) => user.setOperand(index, computed.get(operand) ?? operand));
+        expandConstantExpressions(user);
+        original.forEach((operand, index) => isExpression(operand) && computed.set(operand, user.operands[index]));
+      }
+    }
   }
 }

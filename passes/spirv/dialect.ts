@@ -57,7 +57,7 @@ function parseName(name: string): SpirvFunction | undefined {
   if (!base.startsWith(PREFIX)) return undefined;
   const rest = base.slice(PREFIX.length);
   const [prefix, set] = Object.entries(EXTENDED_PREFIXES).find(([start]) => rest.startsWith(start)) ?? [''];
-  const [instruction, ...postfixes] = rest.slice(prefix.length).split(set ? /_(?=R)/ : '_');
+  const [instruction, ...postfixes] = rest.slice(prefix.length).split(set ? /_+(?=R)/ : /_+/);
   const entry = (set ? extendedSet(set)! : instructions).get(instruction);
   return entry && { entry, set, postfixes };
 }

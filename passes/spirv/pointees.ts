@@ -1,5 +1,6 @@
 /** What the pointers that SPIR-V instructions take must point to. */
-import { HALF, I32, I8, type Type, withScalar } from 'passmill';
+import { HALF, I32, I8, type PointeeHint, pointerType, type Type, withScalar } from 'passmill';
+import { spirvFunction } from './dialect.ts';
 import { DEVICE_EVENT, EVENT } from './handles.ts';
 
 /** By argument position. */
@@ -35,3 +36,12 @@ export function pointeesOf(instruction: string, result: Type, params: readonly T
     rulesByName.set(instruction, RULES.find(([pattern]) => pattern.test(instruction))?.[1]);
   return rulesByName.get(instruction)?.(result, params);
 }
+
+/** A pointer that an instruction takes with any pointee counts as one to bytes, or all its callers would share a type. */
+export const instructionPointeeHint: PointeeHint = (fn) => {
+  const name = spirvFunction(fn)?.entry.name;
+  if (name === undefined) return undefined;
+  const { result, params } = fn.functionType;
+  const pointees = pointeesOf(name, result, params);
+  return { params: params.map((_, index) => pointerType(0, pointees?.[index] ?? I8)) };
+};

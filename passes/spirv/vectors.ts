@@ -36,23 +36,31 @@ const hasPackedLanes = (type: Type): boolean => isOddInteger(type) || (type.kind
 
 class Splitter {
   private readonly lanes = new Map<Value, Value[]>();
+  /** Bit casts whose lanes are computed where they are used, since most are not. */
+  private readonly views = new Set<Instruction>();
   /** Values that may be dead at the end. */
   private readonly made: Value[] = [];
 
   constructor(private readonly maxLength: number) {}
 
   run(fn: Func): void {
-    const isOdd = ({ type }: Value): boolean =>
-      type.kind === 'vector' && !type.scalable && !isLegalVector(type, this.maxLength);
     for (const inst of fn.instructions) {
       const repacks = inst.is('bitcast') && (hasPackedLanes(inst.type) || hasPackedLanes(inst.source.type));
-      if (repacks || isOdd(inst) || inst.operands.some(isOdd)) this.split(inst, Builder.before(inst));
+      if (repacks || this.isOdd(inst) || inst.operands.some((operand) => this.isOdd(operand)))
+        this.split(inst, Builder.before(inst));
     }
     eraseIfDead(this.made);
+    for (const view of this.views) if (!view.erased) this.split(view, Builder.before(view));
+    eraseIfDead(this.made);
+  }
+
+  private isOdd({ type }: Value): boolean {
+    return type.kind === 'vector' && !type.scalable && !isLegalVector(type, this.maxLength);
   }
 
   private lanesOf(b: Builder, value: Value): Value[] {
     if (value.type.kind !== 'vector') return [value];
+    if (value.is('bitcast') && this.views.has(value)) return this.repack(b, this.lanesOf(b, value.source), value.type);
     const lanes = this.lanes.get(value) ?? range(value.type.length).map((lane) => b.extractElement(value, lane));
     this.made.push(...lanes);
     return lanes;
@@ -149,7 +157,11 @@ class Splitter {
     const longs = type.bits % 64 || this.maxLength <= 4 ? undefined : vectorType(I64, type.bits / 64);
     if (longs && isLegalVector(longs, this.maxLength)) {
       const whole = b.load(longs, b.pointerTo(longs, inst.pointer), { align: inst.align || 1, flags: inst.flags });
-      return this.repack(b, this.lanesOf(b, whole), type);
+      const view = b.create('bitcast', type, [whole]);
+      this.views.add(view);
+      this.made.push(view);
+      inst.replaceWith(view);
+      return undefined;
     }
     return this.eachLane(b, inst, type, (pointer, details) => b.load(type.scalar, pointer, details));
   }

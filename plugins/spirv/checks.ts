@@ -1,7 +1,7 @@
 /** The rules on operand types that a declaration in IR can break without the IR being invalid. */
 import { AddressingModel, Op } from '../../passes/spirv/enums.generated.ts';
 import { instructions } from '../../passes/spirv/grammar.ts';
-import { type Definitions, SpirvError, type SpirvInst } from './module.ts';
+import { Definitions, SpirvError, type SpirvInst, type SpirvModule, wordOffset } from './module.ts';
 
 interface Shape {
   readonly op: Op | undefined;
@@ -73,4 +73,19 @@ export function checkInstruction(
     throw new SpirvError(
       `InvalidInstruction: Can't translate llvm instruction:\n${instructions.get(inst.op)!.name}\n${fault}`,
     );
+}
+
+export function checkModule(module: SpirvModule): void {
+  if (!module.instructions.some(({ op }) => CHECKS.has(op))) return;
+  const definitions = new Definitions();
+  const addressing =
+    module.instructions.find(({ op }) => op === Op.MemoryModel)?.operands[0] ?? AddressingModel.Logical;
+  for (const inst of module.instructions) {
+    try {
+      checkInstruction(inst, definitions, addressing);
+    } catch (error) {
+      throw new SpirvError(`word ${wordOffset(module, inst)}: ${(error as Error).message}`);
+    }
+    definitions.add(inst);
+  }
 }

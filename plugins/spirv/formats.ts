@@ -19,6 +19,7 @@ import { versionName } from '../../passes/spirv/grammar.ts';
 import { isKnownExtension, SpirvTarget, TargetOptions } from '../../passes/spirv/target.ts';
 import { readAssembly, writeAssembly } from './assembly.ts';
 import { isSpirvBinary, readBinary, writeBinary } from './binary.ts';
+import { checkModule } from './checks.ts';
 import { decodeString, SpirvError, type SpirvModule } from './module.ts';
 import { type ReadOptions, readSpirv } from './reader/module-reader.ts';
 import { parseSpecConstants } from './spec-constants.ts';
@@ -104,6 +105,7 @@ export function loadSpirv({ name, bytes }: Source, target: SpirvTarget): SpirvMo
           `it conflicts with maximum allowed version which is set to ${versionName(limit)} (${limit})`,
       );
     }
+    checkModule(spirv);
     target.inputVersion = version;
     for (const { op, operands } of spirv.instructions) {
       if (op !== Op.Extension) continue;

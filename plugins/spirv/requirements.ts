@@ -86,7 +86,7 @@ export class Requirements {
       throw new SpirvError(
         `RequiresVersion: Cannot fulfill SPIR-V version restriction:\nSPIR-V version was restricted to at most ` +
           `${versionName(this.limits.maxVersion)} (${this.limits.maxVersion}) but a construct from the input requires ` +
-          `SPIR-V version ${versionName(version)} (${version}) or above: ${what}`,
+          `SPIR-V version ${versionName(version)} (${version}) or above, for ${what}`,
       );
     }
     this.version = Math.max(this.version, version);
@@ -117,6 +117,13 @@ export class Requirements {
       forEachOperand(inst, this.definitions, (kind, at) => {
         const table = kind === 'LiteralSpecConstantOpInteger' ? instructions : enumerants(kind);
         for (const used of (table && enumerantsIn(table, inst.operands[at])) ?? []) {
+          // Only metadata asks a kernel for these, and then the module is for a consumer that takes them.
+          if (
+            this.isKernel &&
+            (kind === 'Decoration' || kind === 'MemoryModel') &&
+            used.capabilities.join() === 'Shader'
+          )
+            this.capabilities.add(Capability.Shader);
           if (!this.seen.has(used)) this.noteEntry(used, `${kind} ${used.name}`);
         }
       });
@@ -193,6 +200,11 @@ export class Requirements {
         return this.capability(
           op === Op.ImageRead ? Capability.StorageImageReadWithoutFormat : Capability.StorageImageWriteWithoutFormat,
         );
+      case Op.GroupNonUniformBroadcast:
+      case Op.GroupNonUniformQuadBroadcast:
+        if (this.definitions.get(operands[2])?.op !== Op.Constant)
+          this.needVersion(0x10500, 'a broadcast from a lane that is no constant');
+        return;
       case Op.ExtInstImport:
         if (decodeString(operands).startsWith('NonSemantic.') && this.version < 0x10600)
           this.extension('SPV_KHR_non_semantic_info');

@@ -112,7 +112,7 @@ function raiseLegacy(access: Access): Value {
   if (operation.modern === 'load') return call('add', [zero(held)]);
   const isSetting = operation.modern === 'flag_test_and_set';
   const old = call('xchg', [values[0] ?? int(held, Number(isSetting))]);
-  return isSetting ? site.b.icmp('ne', old, 0) : old;
+  return isSetting ? site.b.resize(old, I1) : old;
 }
 
 function raiseModern(access: Access): Value {

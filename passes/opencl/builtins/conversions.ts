@@ -42,8 +42,8 @@ const convert =
     const [fromFloat, toFloat] = [value.type, type].map(({ scalar }) => scalar.kind === 'float');
     if (!fromFloat && !toFloat) {
       if (saturates && from !== to) return site.spirv(`SatConvert${from}To${to}`, [value]);
-      return (saturates || rounding) && type.bits < value.type.bits
-        ? site.spirv(`${from}Convert${saturates}${rounding}`, [value])
+      return saturates && type.bits < value.type.bits
+        ? site.spirv(`${from}Convert_sat`, [value])
         : b.resize(value, type, from === 'U' ? 'zext' : 'sext');
     }
     if (value.type === type) return value;
@@ -85,7 +85,7 @@ export const CONVERSION: Family = {
     if (Object.hasOwn(CONVERSIONS, name)) {
       const { fromUnsigned = false, toUnsigned } = CONVERSIONS[name];
       const saturates = name.startsWith('Sat') || postfixes.includes('sat');
-      const rounding = name.includes('F') ? postfixes.filter((postfix) => postfix.startsWith('rt')) : [];
+      const rounding = postfixes.filter((postfix) => postfix.startsWith('rt'));
       const suffix = saturates ? ['sat', ...rounding] : rounding;
       return (site) =>
         site.opencl([`convert_${openclSpelling(site.type, toUnsigned)}`, ...suffix].join('_'), [

@@ -157,6 +157,7 @@ export const ENQUEUE: Family = {
       const [invoke, literal] = site.args.slice(-4);
       return site.opencl(builtin, [...site.args.slice(0, -4), ...blockPointers(site, invoke, literal)], site.type, {
         isUnmangled: true,
+        callingConv: '',
       });
     };
   },

@@ -219,7 +219,9 @@ export const IMAGE: Family = {
       const isWrite = name === 'ImageWrite';
       const texel = isWrite ? site.args[2].type : site.type;
       const given = numberOf(site.args[position]) ?? 0;
-      const suffix = (isWrite ? site.isUnsigned(2) : postfixes[0]?.startsWith('Ru')) ? 'ui' : 'i';
+      const suffix = (isWrite ? site.isUnsigned(2) : postfixes[0]?.startsWith('Ru') || site.returnsUnsigned)
+        ? 'ui'
+        : 'i';
       const needsSign = texel.scalar.kind === 'int' && !(given & (EXTENSIONS.i | EXTENSIONS.ui));
       const mask = needsSign ? given | extensionMask(suffix, target) : given;
       const args = [...site.args.slice(0, position), ...imageOperands(mask, site.args.slice(position + 1))];

@@ -54,7 +54,7 @@ const toExtended =
     const splats = type.kind === 'vector' && SPLATTING.test(name);
     return site.spirv(
       `ocl_${instruction}`,
-      splats ? args.map((arg) => (arg.type.kind === 'vector' ? arg : b.splat(arg, type.length))) : args,
+      splats ? args.map((arg) => (arg.type.kind === 'vector' ? arg : b.unfolded().splat(arg, type.length))) : args,
     );
   };
 

@@ -130,6 +130,7 @@ function openclSource(source: SourceType): SourceType {
 
 export interface BuiltinOptions {
   readonly attributes?: AttributeList;
+  readonly callingConv?: string;
   /** Leave the name as it is. */
   readonly isUnmangled?: boolean;
   /** How many arguments come before the `...` of a variadic function. */
@@ -149,7 +150,7 @@ export function callBuiltin(
   args: readonly Argument[],
   options: BuiltinOptions = {},
 ): CallInst {
-  const { attributes = builtinAttributes(), isUnmangled, fixedCount, resultSlot } = options;
+  const { attributes = builtinAttributes(), callingConv = 'spir_func', isUnmangled, fixedCount, resultSlot } = options;
   const all = args.map(asTyped);
   const sources = all.slice(0, fixedCount).map(({ source }) => source);
   const symbol = isUnmangled ? name : mangle(name, fixedCount === undefined ? sources : [...sources, '...']);
@@ -162,7 +163,7 @@ export function callBuiltin(
   // The result type is no part of a mangled name, so two instructions may want one name.
   let free = symbol;
   for (let count = 1; (b.module.getGlobal(free)?.valueType ?? type) !== type; count++) free = `${symbol}.${count}`;
-  return b.call(b.module.declare(free, type, { callingConv: 'spir_func', attributes }), values, { attributes });
+  return b.call(b.module.declare(free, type, { callingConv, attributes }), values, { attributes });
 }
 
 /** A call that is being rewritten. */
@@ -199,6 +200,12 @@ export class Site {
   /** The arguments from `start` on, with their declared types. */
   rest(start = 0): Typed[] {
     return this.args.slice(start).map((_, index) => this.arg(start + index));
+  }
+
+  /** Whether a template's name says that the result is unsigned. */
+  get returnsUnsigned(): boolean {
+    const result = demangle(this.call.callee.name)?.result;
+    return result !== undefined && isUnsignedSource(result);
   }
 
   isUnsigned(index: number): boolean {

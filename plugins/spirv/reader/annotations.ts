@@ -30,7 +30,7 @@ export class Annotations {
   /** Returns the pointer that later instructions use. */
   addToPointer(b: Builder, pointer: Value, text: string): Value {
     const args = [pointer, this.texts.get(text) ?? this.addText(text), ...UNKNOWN_ORIGIN];
-    const isVariable = pointer.is('alloca');
+    const isVariable = (pointer.is('bitcast', 'addrspacecast') ? pointer.source : pointer).is('alloca');
     const params = args.map(({ type }) => type);
     const call = b.call(
       declareIntrinsic(

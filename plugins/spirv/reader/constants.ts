@@ -24,7 +24,7 @@ import {
   zero,
 } from 'passmill';
 import { BUILT_IN_PREFIX } from '../../../passes/spirv/dialect.ts';
-import { Decoration, LinkageType, Op } from '../../../passes/spirv/enums.generated.ts';
+import { Decoration, LinkageType, Op, StorageClass } from '../../../passes/spirv/enums.generated.ts';
 import { enumerants } from '../../../passes/spirv/grammar.ts';
 import { decodeNumber, decodeString, type Id, opName, SpirvError, type SpirvInst } from '../module.ts';
 import { forEachOperand, isIdKind } from '../operands.ts';
@@ -60,6 +60,8 @@ export class ConstantReader {
   private readonly constants = new Map<Id, Constant>();
   /** The constants that instructions stand for: samplers, and where they are kept, specialization constants. */
   private readonly deferred = new Set<Id>();
+  /** The deferred constant that each such variable holds. */
+  readonly heldIn = new Map<Id, Id>();
   /** Operations are folded by translating them as in a function, in this one. */
   private scratch: Func | undefined;
 
@@ -186,6 +188,14 @@ export class ConstantReader {
       return constantExpr(value.opcode, value.type, value.operands.map(toConstant), details);
     };
     return toConstant(translateOperation(scope, operation));
+  }
+
+  /** A constant variable that holds a deferred constant is no global: its loads yield that constant. */
+  deferVariable({ op, id, operands }: SpirvInst): boolean {
+    const initializer = operands[op === Op.Variable ? 1 : 2];
+    if (operands[0] === StorageClass.UniformConstant && this.deferred.has(initializer))
+      this.heldIn.set(id, initializer);
+    return this.heldIn.has(id);
   }
 
   addVariable({ op, id, type, operands }: SpirvInst): GlobalVariable {

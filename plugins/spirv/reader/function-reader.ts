@@ -153,7 +153,10 @@ export class FunctionReader implements Scope {
     const { b, parent } = this;
     const type = parent.types.get(inst.type);
     if (inst.op === Op.ConstantSampler)
-      return callBuiltin(b, SAMPLER_INITIALIZER, type, [samplerBits(inst.operands)], { isUnmangled: true });
+      return callBuiltin(b, SAMPLER_INITIALIZER, type, [samplerBits(inst.operands)], {
+        isUnmangled: true,
+        callingConv: '',
+      });
     if (inst.op === Op.SpecConstantOp)
       return translateOperation(this, heldOperation(inst)) ?? callInstruction(this, heldOperation(inst));
     const [specId] = parent.index.decoration(inst.id, Decoration.SpecId) ?? [];
@@ -238,6 +241,7 @@ export class FunctionReader implements Scope {
     const { b, parent } = this;
     const { op, operands } = inst;
     const [first, second, third] = operands;
+    if (op === Op.Load && parent.constants.heldIn.has(first)) return this.value(parent.constants.heldIn.get(first)!);
     switch (op) {
       case Op.Load:
       case Op.Store: {

@@ -35,10 +35,9 @@ function transpose(b: Builder, matrix: Value, type: Type): Value {
   const rows = memberCount(type);
   const pair = (first: number, row: number): Value => b.shuffle(columns[first], columns[first + 1], [row, rows + row]);
   return matrixOf(b, type, (row) => {
-    if (columns.length === 2) return pair(0, row);
-    return columns.length === 4
-      ? b.shuffle(pair(0, row), pair(2, row), range(4))
-      : vectorOf(b, type.parts[0], (index) => lane(b, columns[index], row));
+    if (columns.length !== rows || rows === 3)
+      return vectorOf(b, type.parts[0], (index) => lane(b, columns[index], row));
+    return rows === 2 ? pair(0, row) : b.shuffle(pair(0, row), pair(2, row), range(4));
   });
 }
 

@@ -143,10 +143,7 @@ export function describeModule({ index, module }: ModuleReader): void {
   if (!index.all(Op.ExecutionMode).some(({ operands }) => operands[1] === ExecutionMode.ContractionOff))
     set('opencl.enable.FP_CONTRACT');
   set('spirv.Source', literalNode(language, version));
-  set(
-    'opencl.spir.version',
-    version >= 200_000 || language !== SourceLanguage.OpenCL_C ? literalNode(2, 0) : literalNode(1, 2),
-  );
+  set('opencl.spir.version', version >= 200_000 ? literalNode(2, 0) : literalNode(1, 2));
   if (language === SourceLanguage.CPP_for_OpenCL) {
     set('opencl.cxx.version', pair);
     set('opencl.ocl.version', literalNode(version >= 202_100_000 ? 3 : 2, 0));

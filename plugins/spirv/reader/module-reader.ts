@@ -20,7 +20,6 @@ import { type Literal, literalNode } from '../../../passes/spirv/dialect.ts';
 import { AddressingModel, Capability, Decoration, FunctionControl, Op } from '../../../passes/spirv/enums.generated.ts';
 import { instructions } from '../../../passes/spirv/grammar.ts';
 import { FUNCTION_CONTROLS, PARAMETER_ATTRIBUTES } from '../attributes.ts';
-import { checkInstruction } from '../checks.ts';
 import { decodeString, type Id, opName, SpirvError, type SpirvInst, type SpirvModule } from '../module.ts';
 import { forEachOperand, isIdKind } from '../operands.ts';
 import { Annotations } from './annotations.ts';
@@ -157,9 +156,9 @@ export class ModuleReader {
       if (category === 'Type-Declaration' || opName(inst.op).startsWith('OpType')) types.add(inst);
       else if (category === 'Constant-Creation' || inst.op === Op.Undef || inst.op === Op.ConstantPipeStorage)
         constants.add(inst);
-      else if (inst.op === Op.Variable || inst.op === Op.UntypedVariableKHR)
-        this.describeGlobal(inst.id, constants.addVariable(inst));
-      else if (inst.op === Op.Function) {
+      else if (inst.op === Op.Variable || inst.op === Op.UntypedVariableKHR) {
+        if (!constants.deferVariable(inst)) this.describeGlobal(inst.id, constants.addVariable(inst));
+      } else if (inst.op === Op.Function) {
         const start = this.position;
         const parameters: SpirvInst[] = [];
         let hasBody = false;
@@ -168,7 +167,6 @@ export class ModuleReader {
           const { op } = all[this.position];
           if (op === Op.FunctionParameter) parameters.push(all[this.position]);
           hasBody ||= op === Op.Label;
-          checkInstruction(all[this.position], index.definitions, index.all(Op.MemoryModel)[0].operands[0]);
         }
         const end = this.position;
         this.position = start;

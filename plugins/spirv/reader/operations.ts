@@ -128,8 +128,11 @@ function insert(b: Builder, whole: Value, member: Value, path: readonly number[]
   return outer.length ? b.insertValue(whole, vector, outer) : vector;
 }
 
-/** A variable at the start of the function. */
-export const temporary = (b: Builder, type: Type): Value => Builder.atStart(b.block.parent!.entry).alloca(type);
+/** A variable in the entry block, where it is made only once. */
+export function temporary(b: Builder, type: Type): Value {
+  const { entry } = b.block.parent!;
+  return (b.block === entry ? b : Builder.atStart(entry)).alloca(type);
+}
 
 const construct = onValues((b, parts, type) => {
   if (type.kind === 'vector') {
@@ -207,10 +210,10 @@ const address = (b: Builder, pointer: Value): Value => b.cast('ptrtoint', pointe
 const pointerComparison = (predicate: IntPredicate): Operation =>
   onValues((b, [x, y]) => b.icmp(predicate, address(b, x), address(b, y)));
 
-/** What a pointer points to. An untyped one points to bytes, unless it is a variable. */
+/** What a pointer, or a pointer type, points to. An untyped one points to bytes, unless it is a variable. */
 export function pointeeOf({ parent: { types, index } }: Scope, pointer: number): Type {
   const { op, type, operands } = index.definition(pointer);
-  const pointee = op === Op.UntypedVariableKHR ? operands[1] : types.pointeeId(type);
+  const pointee = op === Op.UntypedVariableKHR ? operands[1] : types.pointeeId(type || pointer);
   return pointee === undefined ? I8 : types.get(pointee);
 }
 

@@ -147,9 +147,10 @@ export class ConstantWriter extends ExpressionWriter {
     return { id, type };
   }
 
-  private initializer({ initializer, isConstant }: GlobalVariable, storage: StorageClass, type: Type): Id[] {
+  private initializer({ initializer, isConstant, linkage }: GlobalVariable, storage: StorageClass, type: Type): Id[] {
     // OpenCL needs an initializer for a constant, but has none for local memory.
     if (!initializer || (initializer instanceof Undef && !isConstant)) return [];
+    if (linkage === 'common' && storage === StorageClass.CrossWorkgroup) return [];
     if (!(initializer instanceof Undef)) return [this.idAs(initializer, type)];
     if (storage !== StorageClass.UniformConstant || !this.parent.isKernel) return [];
     const members = Array.from({ length: memberCount(type) }, (_, index) =>

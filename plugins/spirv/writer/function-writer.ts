@@ -9,6 +9,7 @@ import {
   ConstantAggregate,
   Flag,
   Func,
+  GlobalAlias,
   GlobalVariable,
   I1,
   type Instruction,
@@ -139,7 +140,7 @@ export class FunctionWriter extends ExpressionWriter {
       writeDecorations(this, result.id, inst.getMetadata('spirv.Decorations'));
     if (!isOwn) return;
     if (inst.name) builder.name(result.id, inst.name);
-    if (inst.flags && isKernel) writeFlags(this.parent, inst, builder.definition(result.id));
+    if (isKernel && (inst.flags || inst.is('call'))) writeFlags(this.parent, inst, builder.definition(result.id));
   }
 
   private translate(inst: Instruction): Operand | undefined {
@@ -161,9 +162,10 @@ export class FunctionWriter extends ExpressionWriter {
     if (this.parent.environment.call?.(call, this)) return this.values.get(call);
     const meaning = spirvFunction(call.callee);
     if (meaning) return writeSpirvCall(this, call, meaning);
-    if (!call.calledFunction)
+    const callee = call.callee instanceof GlobalAlias ? call.callee.target : call.callee;
+    if (!(callee instanceof Func) || callee.functionType !== call.functionType)
       throw new SpirvError('an indirect call needs SPV_INTEL_function_pointers, which is not supported');
-    const { id, type } = this.callee(call.calledFunction);
+    const { id, type } = this.callee(callee);
     const result = this.compute(Op.FunctionCall, type.result, [
       id,
       ...type.params.map((param, index) => this.idAs(call.operands[index], param)),

@@ -2,6 +2,8 @@
 import {
   AddressSpace,
   type Func,
+  inferPointeeTypes,
+  type PointeeTypeInfo,
   type Module,
   option,
   options,
@@ -18,6 +20,8 @@ import {
   type StorageClass,
 } from '../../../passes/spirv/enums.generated.ts';
 import { FIRST_VERSION, type Version } from '../../../passes/spirv/grammar.ts';
+import { openclPointeeHint } from '../../../passes/generic/convert/opencl-pointees.ts';
+import { instructionPointeeHint } from '../../../passes/spirv/pointees.ts';
 import { SpirvTarget } from '../../../passes/spirv/target.ts';
 import { openclTriple } from '../../../passes/opencl/triple.ts';
 import type { SpirvModule } from '../module.ts';
@@ -46,6 +50,7 @@ class OpenclEnvironment implements Environment {
   readonly minVersion: Version;
   readonly maxVersion: Version;
   readonly isUntyped: Environment['isUntyped'];
+  private readonly pointees: PointeeTypeInfo;
 
   constructor(
     module: Module,
@@ -55,6 +60,7 @@ class OpenclEnvironment implements Environment {
     const { version, pointerBits } = openclTriple(module, target);
     this.addressingModel = pointerBits === 32 ? AddressingModel.Physical32 : AddressingModel.Physical64;
     this.memoryModel = module.namedMetadata.get('spirv.MemoryModel')?.[0]?.number(1) ?? MemoryModel.OpenCL;
+    this.pointees = inferPointeeTypes(module, [openclPointeeHint, instructionPointeeHint]);
     this.minVersion = version ?? FIRST_VERSION;
     this.maxVersion = version ?? target.maxVersion;
     if (target.allowsExtension('SPV_KHR_untyped_pointers')) {
@@ -88,11 +94,11 @@ class OpenclEnvironment implements Environment {
   }
 
   typeOf(value: Value): Type {
-    return value.type;
+    return this.pointees.typeOf(value);
   }
 
   resultTypeOf(fn: Func): Type {
-    return fn.returnType;
+    return this.pointees.signatureOf(fn).result;
   }
 
   importsIntrinsic(name: string): boolean {

@@ -194,7 +194,11 @@ export class TypeWriter {
     const storage = this.storageClass(type.addressSpace);
     if (type.pointee!.kind === 'function')
       throw new SpirvError('function pointers need SPV_INTEL_function_pointers, which is not supported');
-    if (this.isUntyped(type)) return builder.type(Op.TypeUntypedPointerKHR, storage);
+    if (this.isUntyped(type)) {
+      // Declared ahead of the pointer, as it would be ahead of a typed one.
+      if (type.pointee!.bits) this.id(type.pointee!);
+      return builder.type(Op.TypeUntypedPointerKHR, storage);
+    }
     if (!this.open.size || !this.holdsOpenStruct(type.pointee!))
       return builder.pointerType(storage, this.pointeeId(type));
     const id = builder.newId();
