@@ -47,17 +47,24 @@ export function cloneBlocks(
   const renamed = (name: string): string => name && name + suffix;
   const copies = blocks.map((block) => target.addBlock(renamed(block.name), before));
   blocks.forEach((block, index) => map.set(block, copies[index]));
-  const cloned: Instruction[] = [];
+  const unfinished: Instruction[] = [];
   blocks.forEach((block, index) => {
     for (let original = block.first; original; original = original.next) {
-      const copy = original.clone(original.operands.map((operand) => map.get(operand) ?? operand));
+      const operands: Value[] = [];
+      let isFinished = original.opcode !== 'phi';
+      for (const operand of original.operands) {
+        const mapped = map.get(operand);
+        isFinished &&= mapped !== undefined || (operand instanceof Constant && mapValue(operand, map) === operand);
+        operands.push(mapped ?? operand);
+      }
+      const copy = original.clone(operands);
       copy.name = renamed(original.name);
       map.set(original, copies[index].insert(copy));
-      cloned.push(original);
+      if (!isFinished) unfinished.push(original);
     }
   });
-  // A second sweep, for the operands that are defined further down.
-  for (const original of cloned) remapInstruction(map.get(original) as Instruction, map, original);
+  // A second sweep, for the operands that are defined further down or lie inside others.
+  for (const original of unfinished) remapInstruction(map.get(original) as Instruction, map, original);
   return copies;
 }
 

@@ -1,4 +1,5 @@
 import type { Func } from './function.ts';
+import type { Instruction } from './instruction.ts';
 import type { Type } from './types.ts';
 import { Value } from './value.ts';
 
@@ -36,6 +37,19 @@ export abstract class LocalValue extends Value {
   override get useCount(): number {
     this.func?.countUses();
     return this.counted;
+  }
+
+  /** The hottest edit of all, so it walks the log itself. An entry that repeats no longer holds when it is met again. */
+  override replaceAllUsesWith(replacement: Value): void {
+    if (replacement === this || replacement.type !== this.type) return super.replaceAllUsesWith(replacement);
+    this.logUses();
+    const log = this.useLog;
+    for (let i = 0; log && i < log.length; i += 2) {
+      const user = log[i] as Instruction;
+      const index = log[i + 1] as number;
+      if (user.operands[index] === this && !user.erased) user.setOperand(index, replacement);
+    }
+    if (this.wrappers) this.retargetMetadata(replacement);
   }
 
   protected override logUses(): void {

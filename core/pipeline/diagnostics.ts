@@ -31,14 +31,19 @@ export function placesOf(value: Value | undefined): Places {
   const global = func ?? (value instanceof GlobalValue ? value : undefined);
   const offset = [instruction, global].find((place) => place && place.sourceOffset >= 0)?.sourceOffset;
   const source = global?.parent?.source;
-  const location =
-    source && offset !== undefined
-      ? source.locate(offset)
-      : global?.parent && { file: global.parent.id, line: 0, column: 0 };
+  const file = global?.parent?.id;
   const debug = instruction ? instruction.debugLoc : global?.getMetadata('dbg');
-  const file = (debug?.node('file') ?? debug?.node('scope')?.node('file'))?.string('filename');
+  const original = (debug?.node('file') ?? debug?.node('scope')?.node('file'))?.string('filename');
   const line = debug?.number('line');
-  return { func, location, origin: file && line ? { file, line, column: debug?.number('column') ?? 1 } : undefined };
+  return {
+    func,
+    // Finding the line takes time, and most remarks are never shown.
+    get location(): SourceLocation | undefined {
+      if (source && offset !== undefined) return source.locate(offset);
+      return file === undefined ? undefined : { file, line: 0, column: 0 };
+    },
+    origin: original && line ? { file: original, line, column: debug?.number('column') ?? 1 } : undefined,
+  };
 }
 
 /** An error about a value, for code that cannot go on. Throw it; the user sees its location and no stack trace. */
@@ -75,7 +80,7 @@ export class Diagnostics {
   }
 
   private report(severity: Severity, message: string, at: Value | undefined): void {
-    this.all.push({ severity, message, pass: this.currentPass, ...placesOf(at) });
+    this.all.push(Object.assign(placesOf(at), { severity, message, pass: this.currentPass }));
   }
 }
 

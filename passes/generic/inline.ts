@@ -78,11 +78,14 @@ export class Inliner {
   /** Inlines into one function, whose callees should be done. Without a threshold only forced calls are taken. */
   inlineInto(caller: Func, graph: CallGraph, threshold?: number): void {
     if (graph.callees(caller).every((callee) => callee.isDeclaration)) return;
-    const calls = caller.all('call').filter(({ calledFunction }) => calledFunction?.isDeclaration === false);
+    const { instructions } = caller;
+    const calls = instructions.filter(
+      (call): call is CallInst => call.is('call') && call.calledFunction?.isDeclaration === false,
+    );
     const counts = new Map<Func, number>();
     for (const call of calls) counts.set(call.calledFunction!, (counts.get(call.calledFunction!) ?? 0) + 1);
     const mayChoose = threshold !== undefined && !caller.hasAttribute('optnone');
-    let size = mayChoose ? this.sizeOf(caller) : 0;
+    let size = instructions.length;
     for (const call of calls.reverse()) {
       const callee = call.calledFunction!;
       if (!isForced(call)) {
