@@ -3,8 +3,9 @@ import { mkdirSync } from 'node:fs';
 import { join, parse, resolve } from 'node:path';
 import type { Host } from '../host/command.ts';
 import { ClosedPipe, fileError, readInput, writeOutput } from '../host/files.ts';
+import { asLongRun } from '../host/long-runs.ts';
 import { UserError } from '../ir/source.ts';
-import { compile, createSession, type Recipe } from '../pipeline/compile.ts';
+import { compile, type Compiled, createSession, type Recipe } from '../pipeline/compile.ts';
 import { type Diagnostic, Diagnostics, formatDiagnostic } from '../pipeline/diagnostics.ts';
 import { checkFlags, unknownFlag } from '../pipeline/flags.ts';
 import {
@@ -155,6 +156,8 @@ export async function runDriver(spec: DriverSpec, args: readonly string[], outer
   return status;
 }
 
+const LONG_RUN_BYTES = 2 ** 19;
+
 async function runOn(
   input: string,
   recipe: DriverRecipe,
@@ -174,7 +177,10 @@ async function runOn(
   };
   try {
     const silent = { ...recipe, steps: [...recipe.steps, ...(format?.lowering ?? [])], format: undefined };
-    const { output } = await compile(readInput(host, input), disableOutput ? silent : recipe, session, host.registry);
+    const source = readInput(host, input);
+    const run = (): Promise<Compiled> => compile(source, disableOutput ? silent : recipe, session, host.registry);
+    const isLong = source.bytes.length * request.inputs.length > LONG_RUN_BYTES;
+    const { output } = await (isLong ? asLongRun(run) : run());
     if (output) await writeOutput(host, outputPath(input, format!.extensions[0], recipe, request, written), output);
   } catch (error) {
     print();

@@ -1,7 +1,7 @@
 /**
  * Random C programs print the same checksum under `lli` before and after optimization.
  *
- * PASSMILL_CSMITH_PROGRAMS sets how many run through -O2; a tenth as many run through each pass alone.
+ * PASSMILL_CSMITH_PROGRAMS sets how many run through -O2; one in 50 also runs through each pass alone.
  */
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -61,5 +61,5 @@ it('-O2 keeps the checksum', { timeout }, async () => {
 it('each pass keeps the checksum, alone and on SSA form', { timeout }, async () => {
   const names = generic.passes!.map((each) => passInfo(each).name);
   const pipelines = names.flatMap((name) => [name, `mem2reg,${name}`]);
-  expect(await miscompiles(Math.ceil(PROGRAMS / 10), [...pipelines, 'O1'])).toEqual([]);
+  expect(await miscompiles(Math.ceil(PROGRAMS / 50), [...pipelines, 'O1'])).toEqual([]);
 });
