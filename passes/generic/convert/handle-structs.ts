@@ -19,5 +19,6 @@ function structName(handle: TargetType): string {
 
 export function handleStruct(module: Module, handle: TargetType): StructType {
   const name = structName(handle);
-  return module.getStruct(name) ?? module.addStruct(name);
+  const known = module.getStruct(name);
+  return known?.opaque ? known : module.addStruct(name);
 }
