@@ -1,9 +1,9 @@
 /** Turns stack slots that are only loaded and stored whole into SSA values. */
 import type { DominatorTree } from '../analysis/dominator-tree.ts';
+import { lifetimePointer } from '../analysis/memory-location.ts';
 import type { Block } from '../ir/block.ts';
 import { Constant, numberOf, undef } from '../ir/constants.ts';
 import { Instruction } from '../ir/instruction.ts';
-import { calledIntrinsic } from '../ir/intrinsics.ts';
 import { Flag } from '../ir/opcodes.ts';
 import type { Value } from '../ir/value.ts';
 import type { AllocaInst, DebugInst, PhiInst } from '../ir/views.ts';
@@ -11,8 +11,7 @@ import { insertDebugValue } from './debug-values.ts';
 import { isHandleType } from '../utils/pointers.ts';
 import { removeTrivialPhis, SsaUpdater } from './ssa-updater.ts';
 
-export const isLifetimeMarker = (value: Value): boolean =>
-  calledIntrinsic(value)?.name.startsWith('lifetime.') ?? false;
+export const isLifetimeMarker = (instruction: Instruction): boolean => lifetimePointer(instruction) !== undefined;
 
 const isSameAddress = (user: Instruction): boolean =>
   user.is('bitcast', 'addrspacecast') ||
@@ -43,8 +42,8 @@ function collectSlots(allocas: readonly AllocaInst[]): Slot[] {
   for (let block: Block | undefined = allocas[0].func!.entry; block; block = block.next) {
     for (let instruction = block.first; instruction; instruction = instruction.next) {
       if (instruction.is('load', 'store')) slotAt.get(instruction.pointer)?.accesses.push(instruction);
-      else if (instruction.is('call') && isLifetimeMarker(instruction)) {
-        const pointer = instruction.operands[instruction.argCount - 1];
+      else if (isLifetimeMarker(instruction)) {
+        const pointer = lifetimePointer(instruction);
         const base = pointer instanceof Instruction && isSameAddress(pointer) ? pointer.operands[0] : pointer;
         slotAt.get(base)?.accesses.push(instruction);
       } else if (instruction.isDebug() && instruction.debugKind === 'dbg_declare')

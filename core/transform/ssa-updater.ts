@@ -11,6 +11,7 @@ import { Instruction } from '../ir/instruction.ts';
 import type { Type } from '../ir/types.ts';
 import type { Use, Value } from '../ir/value.ts';
 import type { PhiInst } from '../ir/views.ts';
+import { isWellDefined } from '../simplify/simplify.ts';
 
 /** In edges, for each query. */
 const SHORT_RANGE = 64;
@@ -165,7 +166,7 @@ export function onlyIncoming(phi: PhiInst): Value | undefined {
   return only ?? poison(phi.type);
 }
 
-/** Replaces those of the phis that merge one value, or undef and one value that dominates them. */
+/** Replaces those of the phis that merge one value, or undef and one value that dominates them and is not poison. */
 export function removeTrivialPhis(phis: Iterable<PhiInst>, dominators: DominatorTree): void {
   const all = new Set(phis);
   const pending = new Set(all);
@@ -185,6 +186,8 @@ function onlyDefinedIncoming(phi: PhiInst, dominators: DominatorTree): Value | u
   const only = phi.operands.find(isDefined);
   if (!only) return undef(phi.type);
   if (phi.operands.some((operand) => operand !== only && isDefined(operand))) return undefined;
+  // Undef may be any value, but not poison.
+  if (phi.operands.includes(undef(phi.type)) && !isWellDefined(only)) return undefined;
   const dominates =
     !(only instanceof Instruction) || (only.parent !== phi.parent && dominators.isAvailableAt(only, phi));
   return dominates ? only : undefined;

@@ -17,6 +17,7 @@ import {
   PassManager,
   pipeline,
   type Step,
+  VOID,
 } from 'passmill';
 import { Adce } from './adce.ts';
 import { Dse } from './dse.ts';
@@ -60,8 +61,10 @@ const BottomUpOptions = options({
 });
 
 /** Whether the function only hands its arguments on to another, as the kernels that clang writes do. */
-function isWrapper({ entry: { first: call, last } }: Func): boolean {
-  return call!.is('call') && call.next === last && last!.is('ret') && call.args.every((arg) => arg instanceof Argument);
+function isWrapper({ entry: { first: call, last }, attributes }: Func): boolean {
+  if (!call!.is('call') || call.next !== last || !last!.is('ret')) return false;
+  if (call.type !== VOID && last.value !== call) return false;
+  return call.args.every((arg) => arg instanceof Argument && !attributes.param(arg.index).has('byval'));
 }
 
 @pass({

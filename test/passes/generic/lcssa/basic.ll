@@ -2,11 +2,11 @@
 ; RUN: passmill -S -passes=lcssa,lcssa %s | FileCheck %s
 
 ; CHECK: latch:
-; CHECK-NEXT: %x.lcssa = phi i32 [ %x, %inner ]
+; CHECK-NEXT: %x.lcssa1 = phi i32 [ %x, %inner ]
 ; CHECK-NEXT: br
 ; CHECK: end:
-; CHECK-NEXT: %x.lcssa1 = phi i32 [ %x.lcssa, %latch ]
-; CHECK-NEXT: call void @use(i32 %x.lcssa1, target("spirv.Sampler") %s)
+; CHECK-NEXT: %x.lcssa = phi i32 [ %x.lcssa1, %latch ]
+; CHECK-NEXT: call void @use(i32 %x.lcssa, target("spirv.Sampler") %s)
 define void @nest(i1 %c, ptr %p) {
 entry:
   br label %outer

@@ -58,3 +58,19 @@ define float @left_alone() {
 
 declare void @use(ptr)
 declare void @llvm.lifetime.start.p0(i64, ptr)
+
+; Where the slot was never written the result is undef, and %y may be poison.
+; CHECK-LABEL: @unwritten(
+; CHECK: phi i32 [ undef, %entry ], [ %y, %then ]
+define i32 @unwritten(i1 %c, i32 %x) {
+entry:
+  %slot = alloca i32
+  %y = add nsw i32 %x, 1
+  br i1 %c, label %then, label %end
+then:
+  store i32 %y, ptr %slot
+  br label %end
+end:
+  %r = load i32, ptr %slot
+  ret i32 %r
+}
