@@ -54,6 +54,7 @@ test('a new plugin type-checks and passes its own npm test against the packed pa
   const { cwd, shell, passmill } = project();
   await passmill('new my-pass');
   const folder = join(cwd, 'my-pass');
+  runPeer('npm', ['run', '--prefix', ROOT, 'build:types']);
   runPeer('npm', ['pack', ROOT, '--ignore-scripts', '--pack-destination', cwd]);
   installPackage(folder, (target) => void shell('tar -xzf ../../../passmill-*.tgz --strip-components=1', target));
   const { status, output } = shell('node_modules/.bin/tsc && npm test', folder);

@@ -1,7 +1,7 @@
 /** Turns a command's output into check patterns: each function in full, and whatever else differs from the test's own IR. */
 
 export interface CheckLine {
-  suffix: '' | '-LABEL' | '-SAME' | '-NEXT';
+  suffix: '' | '-LABEL' | '-SAME' | '-NEXT' | '-NOT';
   pattern: string;
 }
 
@@ -59,7 +59,24 @@ export function segmentOutput(output: string, test: string, folders: readonly st
       previous = index;
     }
   }
+  if (/^; ModuleID = /m.test(output)) addDeletions(segments, test);
   return segments;
+}
+
+/** A function of the test that the output lacks must stay away from the place where it stood. */
+function addDeletions(segments: readonly Segment[], test: string): void {
+  const byKey = new Map(segments.map(({ key, checks }) => [key, checks]));
+  let gap = segments[0].checks;
+  for (const name of test.split('\n').flatMap((line) => DEFINITION.exec(line)?.[1] ?? [])) {
+    const following = byKey.get(`after ${name}`);
+    if (following) gap = following;
+    // Globals are printed ahead of functions, and metadata behind them.
+    else
+      gap[gap === segments[0].checks ? 'push' : 'unshift']({
+        suffix: '-NOT',
+        pattern: `define {{.*}}${escape(name)}(`,
+      });
+  }
 }
 
 function functionChecks([header, ...body]: readonly string[], types: ReadonlySet<string>): CheckLine[] {

@@ -76,6 +76,14 @@ test('RUN lines share a prefix where they agree', async () => {
   ]);
 });
 
+test('a function that the pass deletes must stay deleted', async () => {
+  const text = `; RUN: passmill -globaldce -S %s | FileCheck %s\n${TWO_FUNCTIONS.replace('void @differs', 'internal $&')}`;
+  const { passmill, read, write } = project({ 'a.ll': text });
+  expect((await passmill('test --update-checks')).status).toBe(0);
+  write('a.ll', read('a.ll').replace('-globaldce ', ''));
+  expect((await passmill('test')).out).toContain('CHECK-NOT: excluded string found');
+});
+
 test('checks a diagnostic without its folder and line', async () => {
   const { passmill, read } = project({ 'a.ll': '; RUN: not passmill -S %s 2>&1 | FileCheck %s\nbogus\n' });
   expect((await passmill('test --update-checks')).status).toBe(0);
