@@ -26,6 +26,8 @@ export class Block extends LocalValue implements Iterable<Instruction> {
   isOrdered: boolean;
   /** @internal */
   takenAddress: BlockAddress | undefined;
+  /** Where the last search for the end of the phis stopped, so that asking once for each phi stays linear. */
+  private latestPhi: Instruction | undefined;
 
   /** A block in no function. `fn.addBlock` makes and inserts one. */
   constructor(name = '') {
@@ -45,6 +47,7 @@ export class Block extends LocalValue implements Iterable<Instruction> {
     this.position = -1;
     this.isOrdered = true;
     this.takenAddress = undefined;
+    this.latestPhi = undefined;
   }
 
   get func(): Func | undefined {
@@ -84,8 +87,8 @@ export class Block extends LocalValue implements Iterable<Instruction> {
 
   /** The first instruction behind the phis. */
   get firstNonPhi(): Instruction | undefined {
-    let instruction = this.first;
-    while (instruction?.info.form === Form.phi) instruction = instruction.next;
+    let instruction = this.latestPhi?.parent === this ? this.latestPhi : this.first;
+    while (instruction?.info.form === Form.phi) instruction = (this.latestPhi = instruction).next;
     return instruction;
   }
 
