@@ -32,4 +32,10 @@ export const BUNDLED: readonly LazyPlugin[] = [
   },
   { prefix: 'opencl-', load: () => import('./passes/opencl/index.ts') },
   { prefix: 'convert-', load: () => import('./passes/generic/convert/index.ts') },
+  { prefix: 'clspv-', load: () => import('./passes/clspv/index.ts') },
+  {
+    commands: { clspv: 'Compile OpenCL C for Vulkan', 'clspv-reflection': 'Print the descriptor map of a shader' },
+    hasNoPasses: true,
+    load: () => import('./plugins/clspv/index.ts'),
+  },
 ];

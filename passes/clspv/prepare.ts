@@ -1,0 +1,79 @@
+/**
+ * Makes a program whole: only its kernels stay visible, and recursion is refused. A function that can only be lowered
+ * as part of a kernel is marked for inlining, so that the optimizer sees the result.
+ *
+ *   define float @at(ptr addrspace(1) %p) noinline   ->   define internal float @at(ptr addrspace(1) %p) alwaysinline
+ */
+import {
+  builtinName,
+  CallGraph,
+  Diagnostics,
+  Func,
+  type Module,
+  type ModulePass,
+  option,
+  options,
+  type OptionsOf,
+  pass,
+} from 'passmill';
+import { eraseUnusedGlobals } from '../generic/globaldce.ts';
+import { holdsReference } from '../vulkan/inline.ts';
+import { isWorkItemFunction } from './work-items.ts';
+
+export const InliningOptions = options({
+  inlinesAll: option.switch('inline-entry-points', 'Inline every function into the kernels'),
+  keepsSingle: option.switch('no-inline-single', 'Do not inline a function just because it is called once'),
+});
+
+export const kernelsOf = (module: Module): Func[] => module.definitions.filter((fn) => fn.isKernel);
+
+function markInline(fn: Func): void {
+  fn.removeAttributes('noinline', 'optnone');
+  fn.addAttributes('alwaysinline');
+  for (const call of fn.callers) call.attributes = call.attributes.withFn(call.attributes.fn.without('noinline'));
+}
+
+@pass({
+  name: 'clspv-prepare',
+  summary: 'Keep what kernels reach, and mark what must be inlined into them',
+  inject: [InliningOptions, Diagnostics],
+  role: 'lowering',
+})
+export class PrepareProgram implements ModulePass {
+  constructor(
+    private readonly options: OptionsOf<typeof InliningOptions>,
+    private readonly diagnostics: Diagnostics,
+  ) {}
+
+  runOnModule(module: Module): void {
+    for (const name of ['llvm.used', 'llvm.compiler.used', 'llvm.global.annotations'])
+      module.getVariable(name)?.erase();
+    const hidden = module.globals.filter(
+      (global) =>
+        !global.isDeclaration && !(global instanceof Func && global.isKernel) && global.linkage !== 'appending',
+    );
+    for (const global of hidden) Object.assign(global, { linkage: 'internal', visibility: '', comdat: undefined });
+    eraseUnusedGlobals(module);
+
+    const graph = new CallGraph(module);
+    const inlined = new Set<Func>();
+    const needsKernel = (callee: Func): boolean =>
+      callee.isDeclaration
+        ? callee.name === 'printf' || isWorkItemFunction(builtinName(callee.name))
+        : inlined.has(callee);
+    for (const fn of graph.bottomUp) {
+      if (graph.isRecursive(fn)) this.refuseRecursion(fn, graph);
+      const isBound = graph.callees(fn).some(needsKernel);
+      if (isBound) inlined.add(fn);
+      if (!graph.callers(fn).length) continue;
+      if (isBound || this.options.inlinesAll || fn.isKernel || holdsReference(fn.functionType)) markInline(fn);
+      else if (this.options.keepsSingle) fn.linkage = 'external';
+    }
+  }
+
+  private refuseRecursion(fn: Func, graph: CallGraph): void {
+    const leadsBack = (callee: Func | undefined): boolean => Boolean(callee && graph.reachableFrom([callee]).has(fn));
+    const call = fn.all('call').find(({ calledFunction }) => leadsBack(calledFunction));
+    this.diagnostics.error(`recursion is not supported: this call leads back to '${builtinName(fn.name)}'`, call);
+  }
+}

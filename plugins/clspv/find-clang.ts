@@ -1,0 +1,35 @@
+/** Finds the newest clang on the search path. */
+import { spawnSync } from 'node:child_process';
+import { existsSync, readdirSync, realpathSync } from 'node:fs';
+import { delimiter, isAbsolute, join } from 'node:path';
+import { UserError } from 'passmill';
+import type { Host } from 'passmill/host';
+
+const OLDEST = 15;
+
+function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder).filter((name) => /^clang(-\d+)?(\.exe)?$/.test(name));
+  } catch {
+    // A search path may name folders that do not exist.
+    return [];
+  }
+}
+
+/** Starting clang costs as much as a small kernel does, so it is asked only if its path does not tell. */
+function versionOf(path: string): number {
+  const named = /clang-(\d+)$|llvm-(\d+)\/bin\/clang$/.exec(realpathSync(path));
+  return parseInt(named?.[1] ?? named?.[2] ?? spawnSync(path, ['-dumpversion'], { encoding: 'utf8' }).stdout) || 0;
+}
+
+export function findClang({ env }: Host): string {
+  // An empty or relative entry would run a program from the folder of someone's sources.
+  const folders = new Set((env.PATH ?? '').split(delimiter).filter(isAbsolute));
+  const paths = [...folders].flatMap((folder) => namesIn(folder).map((name) => join(folder, name))).filter(existsSync);
+  const [newest] = paths.map((path) => ({ path, version: versionOf(path) })).sort((a, b) => b.version - a.version);
+  if (newest?.version >= OLDEST) return newest.path;
+  throw new UserError(
+    `compiling OpenCL C needs clang ${OLDEST} or later, and ${newest ? `${newest.path} is older` : 'none is on the PATH'}.\n` +
+      "  Install it with 'apt install clang', 'dnf install clang' or 'brew install llvm', or name one with --clang or PASSMILL_CLANG.",
+  );
+}

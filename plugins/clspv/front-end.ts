@@ -1,0 +1,156 @@
+/** Runs clang, which turns OpenCL C into bitcode and does nothing else. */
+import { execFile } from 'node:child_process';
+import { statSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import { resolve } from 'node:path';
+import { option, options, Source, UserError } from 'passmill';
+import type { Request } from 'passmill/host';
+import { LanguageOptions } from '../../passes/clspv/options.ts';
+import { findClang } from './find-clang.ts';
+
+/** Switches that clang takes as they are. */
+export const ClangOptions = options({
+  noWarnings: option.switch('w', 'Print no warnings'),
+  warningsAsErrors: option.switch('Werror', 'Treat warnings as errors'),
+  singlePrecision: option.switch('cl-single-precision-constant', 'Treat floating-point constants as floats'),
+  denormals: option.switch('cl-denorms-are-zero', 'Let denormal numbers be flushed to zero'),
+  mad: option.switch('cl-mad-enable', 'Let a * b + c be computed with less precision'),
+  signedZeros: option.switch('cl-no-signed-zeros', 'Ignore the sign of zero'),
+  unsafeMath: option.switch('cl-unsafe-math-optimizations', 'Allow optimizations that break IEEE 754'),
+  finiteMath: option.switch('cl-finite-math-only', 'Assume that there are no infinities or NaNs'),
+  fastMath: option.switch('cl-fast-relaxed-math', 'All of the floating-point relaxations'),
+});
+
+export const FrontEndOptions = options({
+  clang: option.string('clang', undefined, 'The clang to run; by default PASSMILL_CLANG, or else the newest', 'PATH'),
+  language: option.choice('x', ['cl', 'ir'], 'cl', 'The input: OpenCL C, or LLVM IR that needs no clang'),
+  defines: option.repeated('D', 'Define a macro', 'NAME[=VALUE]'),
+  includes: option.repeated('I', 'Search this folder for headers', 'DIR'),
+  architecture: option.choice('arch', ['spirv32', 'spirv64', 'spir', 'spir64'], 'spirv32', 'The width of size_t'),
+  half: option.switch('fp16', 'Support cl_khr_fp16', true),
+  double: option.switch('fp64', 'Support cl_khr_fp64', true),
+  images: option.switch('images', 'Support images', true),
+  features: option.list('enable-feature-macros', 'The optional features of OpenCL C 3.0 to enable'),
+  armDot: option.switch('cl-arm-integer-dot-product', "Support Arm's integer dot products"),
+});
+
+const prefixed = (prefix: string, names: string): string[] => names.split(' ').map((name) => prefix + name);
+
+const EXTENSIONS = [
+  'cl_clang_storage_class_specifiers',
+  ...prefixed(
+    'cl_khr_',
+    'byte_addressable_store depth_images extended_bit_ops integer_dot_product mipmap_image subgroups',
+  ),
+  ...['global_int32', 'local_int32', 'int64'].flatMap((kind) =>
+    prefixed(`cl_khr_${kind}_`, 'base_atomics extended_atomics'),
+  ),
+  ...prefixed('cl_khr_subgroup_', 'ballot clustered_reduce extended_types non_uniform_arithmetic non_uniform_vote'),
+  ...prefixed('cl_khr_subgroup_', 'rotate shuffle shuffle_relative'),
+];
+const ARM_DOT_PRODUCTS = prefixed(
+  'cl_arm_integer_dot_product_',
+  'int8 accumulate_int8 accumulate_int16 accumulate_saturate_int8',
+);
+const IMPOSSIBLE_FEATURES = prefixed('__opencl_c_', 'pipes device_enqueue');
+
+function extensionsFor(request: Request): string[] {
+  const { half, double, images, features } = request.get(FrontEndOptions);
+  const refused = features.find((name) => !/^__opencl_c_\w+$/.test(name) || IMPOSSIBLE_FEATURES.includes(name));
+  if (refused) throw new UserError(`-enable-feature-macros: '${refused}' is no feature that Vulkan can have`);
+  const { language } = request.get(LanguageOptions);
+  // From 3.0 on the extension and the feature must agree.
+  const isOptional = language === 'CL3.0' || language === 'CLC++2021';
+  const writesVolumes = isOptional ? features.includes('__opencl_c_3d_image_writes') : images;
+  return [
+    ...EXTENSIONS,
+    ...features,
+    ...(half ? ['cl_khr_fp16'] : []),
+    ...(double ? ['cl_khr_fp64', '__opencl_c_fp64'] : []),
+    ...(images ? ['__opencl_c_images'] : []),
+    ...(writesVolumes ? ['cl_khr_3d_image_writes'] : []),
+  ];
+}
+
+export const pointerBits = (request: Request): number =>
+  request.get(FrontEndOptions).architecture.endsWith('64') ? 64 : 32;
+
+function clangArguments(request: Request): string[] {
+  const { defines, includes, armDot, images } = request.get(FrontEndOptions);
+  const switches = request.get(ClangOptions);
+  const internal = [
+    '-disable-llvm-passes',
+    '-disable-lifetime-markers',
+    `-cl-ext=-all,+${extensionsFor(request).join(',+')}`,
+  ];
+  return [
+    `--target=${pointerBits(request) === 64 ? 'spir64' : 'spir'}-unknown-unknown`,
+    `-cl-std=${request.get(LanguageOptions).language}`,
+    // At -O0 clang would leave out the bodies of inline functions. The line tables locate the errors of later passes.
+    ...'-x cl -c -emit-llvm -O1 -fno-strict-aliasing -gline-tables-only -cl-kernel-arg-info -Wunused-parameter -o -'.split(
+      ' ',
+    ),
+    ...internal.flatMap((flag) => ['-Xclang', flag]),
+    request.host.stderr.isTerminal ? '-fcolor-diagnostics' : '-fno-color-diagnostics',
+    ...Object.entries(ClangOptions.table).flatMap(([key, { flag }]) =>
+      switches[key as keyof typeof switches] ? [`-${flag}`] : [],
+    ),
+    ...(images ? [] : ['-U__IMAGE_SUPPORT__']),
+    ...['VULKAN=100', ...(armDot ? ARM_DOT_PRODUCTS : []), ...defines].map((macro) => `--define-macro=${macro}`),
+    ...includes.map((folder) => `--include-directory=${folder}`),
+  ];
+}
+
+interface Outcome {
+  readonly error: (Error & { code?: unknown }) | null;
+  readonly bitcode: Uint8Array;
+  readonly messages: Uint8Array;
+}
+
+/** Keeps clang at work on the next inputs while the passes run on this one. */
+export class FrontEnd {
+  private readonly program: string;
+  private readonly args: readonly string[];
+  private readonly started = new Map<string, Promise<Outcome>>();
+
+  constructor(private readonly request: Request) {
+    const { host } = request;
+    this.args = clangArguments(request);
+    this.program = request.get(FrontEndOptions).clang ?? (host.env.PASSMILL_CLANG || findClang(host));
+  }
+
+  /** Passes clang's messages on. */
+  async compile(input: string, source: Source): Promise<Source> {
+    const { host, inputs } = this.request;
+    const position = inputs.indexOf(input);
+    for (const next of inputs.slice(position, position + 1 + availableParallelism()))
+      if (!this.started.has(next) && this.isFile(next)) this.started.set(next, this.run(next));
+    const { error, bitcode, messages } = await (this.started.get(input) ?? this.run('-', source.bytes));
+    this.started.delete(input);
+    if (typeof error?.code === 'string') throw new UserError(`cannot run ${this.program}: ${error.code}`);
+    if (messages.length) host.stderr.write(messages);
+    if (error) throw new UserError('clang could not compile it', { file: source.name, line: 0, column: 0 });
+    return new Source(source.name, bitcode);
+  }
+
+  /** Anything else, such as a pipe, can be read only once. */
+  private isFile(input: string): boolean {
+    return (
+      input !== '-' && Boolean(statSync(resolve(this.request.host.cwd, input), { throwIfNoEntry: false })?.isFile())
+    );
+  }
+
+  private run(input: string, text?: Uint8Array): Promise<Outcome> {
+    const { cwd, env } = this.request.host;
+    // To clang, such a name would be a flag or a file of flags.
+    const path = !text && /^[-@]/.test(input) ? `./${input}` : input;
+    return new Promise((done) => {
+      const settings = { cwd, env, encoding: 'buffer', maxBuffer: Infinity } as const;
+      const child = execFile(this.program, [...this.args, path], settings, (error, bitcode, messages) =>
+        done({ error, bitcode, messages }),
+      );
+      // If clang ends before it has read all, its status tells.
+      child.stdin!.on('error', () => undefined).end(text);
+    });
+  }
+}
