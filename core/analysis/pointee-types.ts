@@ -105,7 +105,10 @@ export class PointeeTypeInfo {
     for (const fn of module.functions) this.readSignature(fn, hints);
     const instructions = module.definitions.flatMap((fn) => fn.instructions);
     for (const instruction of instructions) this.readAccess(instruction);
-    for (const instruction of instructions) this.readFlow(instruction);
+    // Where two types meet, the cast falls on the flow that is read last. That is best a cast already, or else a phi.
+    for (const instruction of instructions) if (!instruction.is('phi', 'bitcast')) this.readFlow(instruction);
+    for (const instruction of instructions.toReversed()) if (instruction.is('phi')) this.readFlow(instruction);
+    for (const instruction of instructions) if (instruction.is('bitcast')) this.readFlow(instruction);
     for (const variable of module.variables) {
       if (variable.initializer) this.classOf(variable)!.root.inner?.merge(this.classOf(variable.initializer));
     }

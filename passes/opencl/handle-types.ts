@@ -170,6 +170,7 @@ class Retyper {
       else place.mutateType(handle);
     }
     for (const fn of functions) this.retypeFunction(fn);
+    for (const fn of functions) this.mendCalls(fn);
     for (const place of this.places.keys()) {
       if (place instanceof Instruction && place.isCast()) place.replaceWith(place.source);
       else if (place instanceof Instruction && place.is('load', 'call')) place.attachments = [];
@@ -196,18 +197,22 @@ class Retyper {
   private retypeFunction(fn: Func): void {
     const params = fn.args.map((arg) => this.places.get(arg) ?? arg.type);
     const type = functionType(this.places.get(fn) ?? fn.returnType, params, fn.functionType.variadic);
-    const callers = fn.callers;
     // Attributes of pointers and integers do not fit a handle.
-    for (const holder of [fn, ...callers] as (Func | CallInst)[]) {
+    for (const holder of [fn, ...fn.callers] as (Func | CallInst)[]) {
       for (const arg of fn.args)
         if (this.places.has(arg)) holder.attributes = holder.attributes.withParam(arg.index, AttributeSet.EMPTY);
       if (this.places.has(fn)) holder.attributes = holder.attributes.withResult(AttributeSet.EMPTY);
     }
     fn.mutateType(fn.module.pointerTo(type, fn.addressSpace), type);
-    for (const call of callers) {
+  }
+
+  /** A declaration whose callers differ in their handles gets a twin for each. */
+  private mendCalls(fn: Func): void {
+    const { functionType: type } = fn;
+    for (const call of fn.callers) {
       const own = functionType(
         call.type,
-        call.args.slice(0, params.length).map((arg) => arg.type),
+        call.args.slice(0, type.params.length).map((arg) => arg.type),
         type.variadic,
       );
       if (own === type) call.functionType = type;

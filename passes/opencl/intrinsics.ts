@@ -6,7 +6,6 @@
 import {
   type BinaryOpcode,
   Builder,
-  type CallInst,
   type CastOpcode,
   errorAt,
   Flag,
@@ -24,15 +23,13 @@ import {
   type OptionsOf,
   pass,
   structType,
-  type Type,
   undef,
-  type Value,
   VOID,
   withScalar,
   attribute,
   AttributeSet,
 } from 'passmill';
-import { decorate, spirvCall } from '../spirv/dialect.ts';
+import { decorate, spirvCall, temporary } from '../spirv/dialect.ts';
 import { Decoration, FPRoundingMode } from '../spirv/enums.generated.ts';
 import {
   checkedProducts,
@@ -110,8 +107,6 @@ const withExponent =
     ]);
   };
 
-const variable = (call: CallInst, type: Type): Value => Builder.atStart(call.func!.entry).alloca(type);
-
 /** An instruction that returns one result and stores the other. */
 const withSecondResult =
   (name: string): Expansion =>
@@ -119,16 +114,18 @@ const withSecondResult =
     const second = call.type.parts[1];
     if (second.scalar.kind === 'int' && second.scalar !== I32)
       throw errorAt(call, `InvalidBitWidth: Invalid bit width in input: ${second.scalar.bits}`);
-    const slot = variable(call, second);
+    const slot = temporary(b, second);
     const first = spirvCall(b, `ocl_${name}`, x.type, [x, slot]);
-    return spirvCall(b, 'CompositeConstruct', call.type, [first, b.load(second, slot)]);
+    const parts = [first, b.load(second, slot)];
+    for (const user of call.users) if (user.is('extractvalue')) user.replaceWith(parts[user.path[0]]);
+    return call.isUsed ? spirvCall(b, 'CompositeConstruct', call.type, parts) : undefined;
   };
 
 const withCarry =
   (instruction: string): Expansion =>
   (b, [x, y], call) => {
     const pair = structType([x.type, x.type]);
-    const slot = variable(call, pair);
+    const slot = temporary(b, pair);
     const computed = spirvCall(b, instruction, VOID, [slot, x, y]);
     computed.attributes = computed.attributes.withParam(0, AttributeSet.of(attribute('sret', pair)));
     const both = b.load(pair, slot);
@@ -264,6 +261,10 @@ export class LowerOpenclIntrinsics implements ModulePass {
     if (this.target.allowsExtension('SPV_KHR_expect_assume')) {
       table.assume = (b, args) => spirvCall(b, 'AssumeTrueKHR', VOID, args);
       table.expect = (b, args, { type }) => spirvCall(b, 'ExpectKHR', type, args.slice(0, 2));
+    }
+    if (this.target.allowsExtension('SPV_INTEL_variable_length_array')) {
+      table.stacksave = (b, args, { type }) => spirvCall(b, 'SaveMemoryINTEL', type, args);
+      table.stackrestore = (b, args) => spirvCall(b, 'RestoreMemoryINTEL', VOID, args);
     }
     lowerIntrinsics(module, table);
   }

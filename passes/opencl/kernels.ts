@@ -21,7 +21,7 @@ import {
   stripPointerCasts,
   tuple,
 } from 'passmill';
-import { addExecutionMode, childNodes, literalNode } from '../spirv/dialect.ts';
+import { addExecutionMode, childNodes, decorate, literalNode } from '../spirv/dialect.ts';
 import {
   Capability,
   Decoration,
@@ -30,6 +30,7 @@ import {
   SourceLanguage,
 } from '../spirv/enums.generated.ts';
 import { SpirvTarget } from '../spirv/target.ts';
+import { FLOAT_CONTROL, floatControlDecorations } from './float-controls.ts';
 import { encodeTypeHint, SIZE_ATTRIBUTES, STRUCTOR_LISTS } from './kernel-attributes.ts';
 import { openclTriple } from './triple.ts';
 
@@ -113,6 +114,12 @@ function restateAttributes(kernel: Func): void {
     kernel.setMetadata('spirv.ParameterDecorations', tuple(lists.map((list) => tuple(list))));
 }
 
+function restateFloatControl(fn: Func): void {
+  const control = fn.attributes.fn.get(FLOAT_CONTROL)?.value;
+  for (const [decoration, ...operands] of control ? floatControlDecorations(Number(control)) : [])
+    decorate(fn, decoration, ...operands);
+}
+
 /** SPIR 1.2 lists kernels in `!opencl.kernels`, each with nodes that start with an attribute's name. */
 function adoptKernelList(module: Module): void {
   for (const node of module.namedMetadata.get('opencl.kernels') ?? []) {
@@ -167,6 +174,7 @@ export class PrepareKernels implements ModulePass {
     this.restateStructors(module);
     for (const node of module.namedMetadata.get('spirv.Extension') ?? [])
       this.target.inherited.add(node.string(0) ?? '');
+    if (this.target.allowsExtension('SPV_INTEL_float_controls2')) module.definitions.forEach(restateFloatControl);
     const { contraction } = this.options;
     const exact = contraction === 'on' ? unfusable(module) : undefined;
     for (const kernel of module.definitions.filter((fn) => fn.isKernel)) {

@@ -15,7 +15,7 @@ import {
   VOID,
   zero,
 } from 'passmill';
-import { spirvCall } from '../spirv/dialect.ts';
+import { spirvCall, temporary } from '../spirv/dialect.ts';
 import { MemoryAccess } from '../spirv/enums.generated.ts';
 import type { Expansion, Expansions } from '../spirv/expansions.ts';
 
@@ -122,7 +122,7 @@ const memmove: Expansion = (b, args, call) => {
   const size = numberOf(args[2]);
   if (size === undefined || size > MAX_STAGED_BYTES) return moveByLoop(b, args, call);
   const [targetAlign, sourceAlign] = [alignOf(call, 0), alignOf(call, 1)];
-  const stage = Builder.atStart(call.func!.entry).alloca(arrayType(I8, size), {
+  const stage = temporary(b, arrayType(I8, size), {
     align: Math.max(targetAlign, sourceAlign, 1),
   });
   copy(b, call, stage, args[1], sourceAlign);

@@ -6,7 +6,8 @@
  *   @__spirv_BuiltInWorkgroupId = external addrspace(7) constant ...  a built-in variable
  */
 import {
-  type Builder,
+  type AllocaInst,
+  Builder,
   builtinName,
   type CallInst,
   type Details,
@@ -142,4 +143,10 @@ export function rewriteCalls(callee: Func, rewrite: (call: CallInst) => void): v
 export function replaceNamed(old: Instruction, replacement: Value): void {
   if (old.name && replacement instanceof Instruction && !replacement.name) replacement.takeName(old);
   old.replaceWith(replacement);
+}
+
+/** A variable in the entry block, where it is made only once. */
+export function temporary(b: Builder, type: Type, details?: Details): AllocaInst {
+  const { entry } = b.block.parent!;
+  return (b.block === entry ? b : Builder.atStart(entry)).alloca(type, details);
 }

@@ -28,6 +28,7 @@ export function lowerIntrinsics(module: Module, table: Expansions): void {
         b.fastMath = call.flags & FAST_MATH;
         const result = expand(b, call.args, call);
         if (call.type.kind === 'void') call.erase();
+        else if (call.type.kind === 'struct') call.replaceWith(result ?? poison(call.type));
         else replaceNamed(call, result ?? poison(call.type));
       });
     }

@@ -12,6 +12,13 @@ export const storedBits = (bits: number): number => Math.max(8, 2 ** Math.ceil(M
 export const isOddInteger = ({ scalar }: Type): boolean =>
   scalar.kind === 'int' && scalar.bits > 1 && scalar.bits < 64 && storedBits(scalar.bits) !== scalar.bits;
 
-/** `maxLength` is 16 for kernels and 4 for shaders. */
+export function maxVectorLength(isShader: boolean, target: { allowsExtension(name: string): boolean }): number {
+  return isShader ? 4 : target.allowsExtension('SPV_INTEL_vector_compute') ? Infinity : 16;
+}
+
+export const isStandardLength = (length: number): boolean => [2, 3, 4, 8, 16].includes(length);
+
 export const isLegalVector = ({ length, element }: VectorType, maxLength: number): boolean =>
-  element.kind !== 'pointer' && length <= maxLength && [2, 3, 4, 8, 16].includes(length);
+  element.kind !== 'pointer' &&
+  length > 1 &&
+  (maxLength === Infinity || (length <= maxLength && isStandardLength(length)));

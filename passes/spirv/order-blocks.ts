@@ -1,18 +1,36 @@
 /**
  * Puts each block after those that dominate it, as SPIR-V requires, and erases blocks that cannot be reached.
- * An order that is already right is kept.
+ * A block moves only if it must, and then to just behind its dominator.
  *
  *   entry, exit, loop   ->   entry, loop, exit
  */
-import { DominatorTree, type Func, type FunctionPass, pass, removeUnreachableBlocks } from 'passmill';
+import { type Block, DominatorTree, type Func, type FunctionPass, pass, removeUnreachableBlocks } from 'passmill';
 
 @pass({ name: 'spirv-order-blocks', summary: 'List blocks after their dominators', role: 'lowering' })
 export class OrderBlocks implements FunctionPass {
   run(fn: Func): void {
     if (fn.blocks.length === 1) return;
-    removeUnreachableBlocks(fn);
     const dominators = new DominatorTree(fn);
+    // A dead block that holds nothing but `unreachable` is in nobody's way.
+    if (fn.blocks.some((block) => !dominators.isReachable(block) && block.first!.opcode !== 'unreachable'))
+      removeUnreachableBlocks(fn);
     if (fn.blocks.every((block) => (dominators.idom(block)?.index ?? -1) < block.index)) return;
-    for (const block of dominators.reversePostOrder) fn.insertBlock(block);
+
+    const placed = new Set<Block>();
+    const waiting = new Map<Block, Block[]>();
+    for (const block of fn.blocks) {
+      const dominator = dominators.idom(block);
+      if (dominator && !placed.has(dominator)) {
+        if (!waiting.has(dominator)) waiting.set(dominator, []);
+        waiting.get(dominator)!.push(block);
+        continue;
+      }
+      const ready = [block];
+      for (const next of ready) {
+        placed.add(next);
+        for (const freed of waiting.get(next) ?? []) ready.push(freed);
+      }
+    }
+    for (const block of placed) fn.insertBlock(block);
   }
 }

@@ -27,8 +27,8 @@ import {
   type Value,
   vectorType,
 } from 'passmill';
-import { isLegalVector, isOddInteger } from './legal-types.ts';
-import { ShaderOptions } from './target.ts';
+import { isLegalVector, isOddInteger, maxVectorLength } from './legal-types.ts';
+import { ShaderOptions, SpirvTarget } from './target.ts';
 
 const range = (length: number): number[] => Array.from({ length }, (_, index) => index);
 /** Whether the bits of a value are not where SPIR-V's wider or boolean type has them. */
@@ -177,14 +177,17 @@ class Splitter {
 @pass({
   name: 'spirv-legalize-vectors',
   summary: 'Split operations on vectors that SPIR-V lacks into lanes',
-  inject: [ShaderOptions],
+  inject: [SpirvTarget, ShaderOptions],
   preserves: [CFG],
   role: 'lowering',
 })
 export class LegalizeVectors implements FunctionPass {
-  constructor(private readonly options: OptionsOf<typeof ShaderOptions>) {}
+  constructor(
+    private readonly target: SpirvTarget,
+    private readonly options: OptionsOf<typeof ShaderOptions>,
+  ) {}
 
   run(fn: Func): void {
-    new Splitter(this.options.shader ? 4 : 16).run(fn);
+    new Splitter(maxVectorLength(this.options.shader, this.target)).run(fn);
   }
 }

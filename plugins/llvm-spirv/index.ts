@@ -7,6 +7,7 @@ import {
   options,
   type OptionsOf,
   readModule,
+  type Session,
   type Source,
   textToBytes,
   UserError,
@@ -44,8 +45,14 @@ const besideInput =
     return input === '-' ? input : formatPath({ dir, name, ext: extension });
   };
 
-function checkNotEmpty({ name, bytes }: Source): void {
-  if (!bytes.length) throw new UserError("Can't translate, file is empty", { file: name, line: 0, column: 0 });
+/** An empty file is valid IR as text, but is far more likely the output of a front end that failed. */
+async function readIr(source: Source, session: Session, { host }: Request): Promise<Module> {
+  const fail = (message: string): UserError => new UserError(message, { file: source.name, line: 0, column: 0 });
+  if (!source.bytes.length) throw fail("Can't translate, file is empty");
+  const module = await readModule(source, session, host.registry);
+  if (module.source?.bytes === source.bytes && !module.triple && !module.globals.length)
+    throw fail('Invalid bitcode signature, and as text the file holds no module');
+  return module;
 }
 
 /** For the modes that go from SPIR-V to SPIR-V or to a report, with no IR between. */
@@ -101,21 +108,22 @@ function recipe(request: Request): DriverRecipe | Promise<DriverRecipe> {
       read: (source, session) => readAsIr(source, session, { isFriendly }),
     });
   }
-  const read: DriverRecipe['read'] = (source, session) => {
-    checkNotEmpty(source);
-    return readModule(source, session, request.host.registry);
-  };
+  const read: DriverRecipe['read'] = (source, session) => readIr(source, session, request);
   if (modes.regularize) return toIr(request, '.regularized', { steps: [...request.steps, REGULARIZING], read });
   const format = formatOf(text ? WORD_TEXT : BINARY);
   return { steps: request.steps, read, format, defaultOutput: besideInput(format.extensions[0]) };
 }
+
+const Compatibility = options({
+  backend: option.switch('spirv-use-llvm-backend-target', 'Write what passmill llc writes, which is also the default'),
+});
 
 const DESCRIPTION = 'Translate between LLVM IR and SPIR-V for OpenCL';
 
 const LLVM_SPIRV: DriverSpec = {
   name: 'passmill llvm-spirv',
   description: `${DESCRIPTION}. Passes that are named run on the IR.`,
-  options: [Modes, OutputOptions, ...SPIRV_OPTIONS],
+  options: [Modes, OutputOptions, Compatibility, ...SPIRV_OPTIONS],
   recipe,
 };
 

@@ -1,7 +1,7 @@
 /** The rules on operand types that a declaration in IR can break without the IR being invalid. */
-import { AddressingModel, Op } from '../../passes/spirv/enums.generated.ts';
+import { AddressingModel, ExecutionModel, Op } from '../../passes/spirv/enums.generated.ts';
 import { instructions } from '../../passes/spirv/grammar.ts';
-import { Definitions, SpirvError, type SpirvInst, type SpirvModule, wordOffset } from './module.ts';
+import { Definitions, opName, SpirvError, type SpirvInst, type SpirvModule, wordOffset } from './module.ts';
 
 interface Shape {
   readonly op: Op | undefined;
@@ -45,6 +45,8 @@ const takesHandle =
     );
   };
 
+const GRAPHICS = ['Derivative', 'Primitive'];
+
 const CHECKS = new Map<Op, Check>([
   [Op.ConvertFToBF16INTEL, converts('float', 'bfloat')],
   [Op.ConvertBF16ToFINTEL, converts('bfloat', 'float')],
@@ -76,6 +78,15 @@ export function checkInstruction(
 }
 
 export function checkModule(module: SpirvModule): void {
+  const isKernel = module.instructions.some(
+    ({ op, operands }) => op === Op.EntryPoint && operands[0] === ExecutionModel.Kernel,
+  );
+  const graphics = isKernel && module.instructions.find(({ op }) => GRAPHICS.includes(instructions.get(op)!.category));
+  if (graphics) {
+    throw new SpirvError(
+      `word ${wordOffset(module, graphics)}: UnimplementedOpCode: Unimplemented opcode ${graphics.op}: ${opName(graphics.op)} has no meaning in a kernel`,
+    );
+  }
   if (!module.instructions.some(({ op }) => CHECKS.has(op))) return;
   const definitions = new Definitions();
   const addressing =

@@ -8,6 +8,7 @@ import {
   type Version,
   versionName,
 } from '../../passes/spirv/grammar.ts';
+import { isStandardLength } from '../../passes/spirv/legal-types.ts';
 import { decodeString, type Definitions, type Id, SpirvError, type SpirvInst } from './module.ts';
 import { forEachOperand, isIdKind } from './operands.ts';
 
@@ -191,6 +192,7 @@ export class Requirements {
         if (operands[0] === 16) this.capability(this.isKernel ? Capability.Float16Buffer : Capability.Float16);
         return this.capability(operands[0] === 64 ? Capability.Float64 : undefined);
       case Op.TypeVector:
+        if (!isStandardLength(operands[1])) return this.capability(Capability.VectorAnyINTEL);
         return this.capability(operands[1] > 4 ? Capability.Vector16 : undefined, `a vector of ${operands[1]}`);
       case Op.TypeImage:
         return this.noteImage(operands);

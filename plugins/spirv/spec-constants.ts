@@ -63,18 +63,18 @@ export function parseSpecConstants(given: readonly string[], module: SpirvModule
         );
       if (!TYPES.includes(type))
         throw invalid('type', `"${type}" - is not allowed type. Allowed types are: ${TYPES.join(', ')}`);
-      const size = Math.ceil(Number(type.slice(1)) / 8);
-      if (size !== constant.size) {
-        throw new UserError(
-          `CL_INVALID_VALUE. In "${item}": Size of type ${type} (${size} bytes) does not match the size of the specialization constant in the module (${constant.size} bytes)`,
-        );
-      }
       const value = parseValue(text, type);
       if (value === undefined)
         throw invalid(
           'value',
           `can't convert "${text}" to ${type.slice(1)}-bit ${type[0] === 'i' ? 'integer' : 'floating point'} number`,
         );
+      const size = Math.ceil(Number(type.slice(1)) / 8);
+      if (size !== constant.size) {
+        throw new UserError(
+          `CL_INVALID_VALUE. In "${item}": Size of type ${type} (${size} bytes) does not match the size of the specialization constant in the module (${constant.size} bytes)`,
+        );
+      }
       return [constant.id, value];
     }),
   );

@@ -146,7 +146,7 @@ function raiseModern(access: Access): Value {
   b.store(values[1], slot);
   const expected = generic(slot, heldSource(access), false);
   call(operation.modern, object, [expected, values[0]], I1);
-  return b.load(held, expected.value, 'original');
+  return b.load(held, expected.value);
 }
 
 export const ATOMIC: Family = {

@@ -2,7 +2,7 @@
 import {
   AddressSpace,
   arrayType,
-  Builder,
+  type Builder,
   type Constant,
   eraseIfDead,
   errorAt,
@@ -14,12 +14,15 @@ import {
   isPointerCast,
   type Module,
   numberOf,
+  type PointeeHint,
+  pointerType,
   stripPointerCasts,
   type Type,
   type Value,
   VOID,
   zero,
 } from 'passmill';
+import { temporary } from '../../spirv/dialect.ts';
 import { DEVICE_EVENT } from '../../spirv/handles.ts';
 import { type Family, keyOf, qualified, type Rewrite, rowOf, type Site, typed } from './site.ts';
 
@@ -46,6 +49,10 @@ export function dropBlockAddresses(module: Module): void {
     }
   }
 }
+
+/** A block's function takes its literal and its local memory as pointers to bytes. */
+export const blockPointeeHint: PointeeHint = ({ name, args }) =>
+  name.includes('_block_invoke') ? { params: args.map(() => pointerType(0, I8)) } : undefined;
 
 /** The operands that describe a block: its function, its literal, and the literal's size and alignment. */
 function blockOperands({ b, call }: Site, invoke: Value, literal: Value, isQuery: boolean): (Value | number)[] {
@@ -117,7 +124,7 @@ const raiseEnqueue: Rewrite = (site) => {
   const operands = [...args.slice(0, hasEvents ? 6 : 3), ...blockPointers(site, args[6], args[7])];
   const name = sizes.length ? `${hasEvents ? 'events_' : ''}varargs` : `basic${hasEvents ? '_events' : ''}`;
   if (sizes.length) {
-    const array = Builder.atStart(site.call.func!.entry).alloca(arrayType(sizeType(b), sizes.length));
+    const array = temporary(b, arrayType(sizeType(b), sizes.length));
     sizes.forEach((size, index) => {
       const value = size.type.kind === 'pointer' ? b.load(sizeType(b), size) : b.resize(size, sizeType(b));
       b.store(value, b.inboundsGep(array.allocatedType, array, [0, index]));
@@ -134,7 +141,7 @@ const raiseRange: Rewrite = (site) => {
   const element = b.module.dataLayout.pointerBits() === 64 ? 'ulong' : 'uint';
   const sizes = [offset, global, local].map((size) => {
     if (dimensions === 1) return typed(size, element);
-    const array = Builder.atStart(call.func!.entry).alloca(size.type);
+    const array = temporary(b, size.type);
     b.store(size, array);
     return qualified(typed(array, `${element}*`), { isConst: true });
   });

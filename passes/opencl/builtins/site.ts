@@ -210,7 +210,8 @@ export class Site {
 
   isUnsigned(index: number): boolean {
     const source = this.params?.[index];
-    return source !== undefined && isUnsignedSource(source);
+    // Old front ends wrote names that do not parse. Their last letter is still that of the last parameter.
+    return source ? isUnsignedSource(source) : /^_Z.*[hjtm]$/.test(this.call.callee.name);
   }
 
   /** The handle that an argument is, by its type or by its declared type. */

@@ -142,6 +142,8 @@ export class ConstantReader {
         );
       case Op.SpecConstantOp:
         return this.fold(heldOperation(inst));
+      case Op.ConstantFunctionPointerINTEL:
+        return this.parent.functionAt(operands[0]);
       case Op.ConstantPipeStorage:
         return this.pipeStorage(inst);
       default:

@@ -11,6 +11,7 @@ import {
   FAST_MATH,
   Flag,
   Func,
+  functionType,
   I64,
   type Instruction,
   int,
@@ -26,7 +27,7 @@ import {
 import { SAMPLER_INITIALIZER, samplerBits } from '../../../passes/opencl/builtins/images.ts';
 import { callBuiltin } from '../../../passes/opencl/builtins/site.ts';
 import { UNROLL } from '../../../passes/opencl/loop-hints.ts';
-import { literalNode } from '../../../passes/spirv/dialect.ts';
+import { literalNode, temporary } from '../../../passes/spirv/dialect.ts';
 import { Decoration, FPFastMathMode, LoopControl, MemoryAccess, Op } from '../../../passes/spirv/enums.generated.ts';
 import { enumerants, enumerantsIn } from '../../../passes/spirv/grammar.ts';
 import { FAST_MATH_MODES, WRAP_DECORATIONS } from '../attributes.ts';
@@ -34,7 +35,7 @@ import { decodeNumber, type Id, SpirvError, type SpirvInst } from '../module.ts'
 import { callInstruction, setNameOf } from './builtin-calls.ts';
 import { heldOperation } from './constants.ts';
 import type { ModuleReader } from './module-reader.ts';
-import { pointeeOf, temporary, translateOperation } from './operations.ts';
+import { pointeeOf, translateOperation } from './operations.ts';
 import type { Scope } from './scope.ts';
 
 /** Extended sets that say nothing of what a program does. */
@@ -104,12 +105,10 @@ export class FunctionReader implements Scope {
   read(start: number, end: number): void {
     const { parent, fn } = this;
     const { instructions } = parent.index.module;
+    if (instructions[start - 1].op === Op.Line) parent.lines.subprogram(fn, instructions[start - 1].operands);
     for (let at = start + 1; at < end; at++) {
       const { op, id } = instructions[at];
       if (op === Op.FunctionParameter) this.values.set(id, fn.args[this.values.size]);
-    }
-    for (let at = start + 1; at < end; at++) {
-      const { op, id } = instructions[at];
       if (op === Op.Label) this.blocks.set(id, fn.addBlock(parent.index.name(id)));
     }
     for (let at = start + 1; at < end; at++) {
@@ -265,6 +264,14 @@ export class FunctionReader implements Scope {
       }
       case Op.FunctionCall:
         return this.call(inst);
+      case Op.FunctionPointerCallINTEL: {
+        const args = operands.slice(1).map((arg) => this.value(arg));
+        const type = functionType(
+          parent.types.get(inst.type),
+          args.map((arg) => arg.type),
+        );
+        return b.call(this.value(first), args, { functionType: type, callingConv: 'spir_func' });
+      }
       case Op.CopyMemory:
         return this.copyMemory(
           operands,

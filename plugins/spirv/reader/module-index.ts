@@ -15,6 +15,14 @@ import {
 /** A decoration's number, then its operands. */
 export type Decorated = readonly number[];
 
+/** Where a function lies among the module's instructions: from its OpFunction to its OpFunctionEnd. */
+export interface Extent {
+  readonly start: number;
+  end: number;
+  readonly parameters: SpirvInst[];
+  hasBody: boolean;
+}
+
 const NONE: readonly Decorated[] = [];
 
 function append<K, V>(lists: Map<K, V[]>, key: K, items: readonly V[]): void {
@@ -27,18 +35,30 @@ export class ModuleIndex {
   readonly definitions = new Definitions();
   /** The word at which each instruction starts. */
   readonly offsets: number[] = [];
+  readonly extents = new Map<Id, Extent>();
+  readonly entryNames = new Map<Id, string>();
   private readonly names = new Map<Id, string>();
   private readonly decorations = new Map<Id, Decorated[]>();
   private readonly byOp = new Map<Op, SpirvInst[]>();
 
   constructor(readonly module: SpirvModule) {
     let offset = HEADER_WORDS;
+    let open: Extent | undefined;
     for (const inst of module.instructions) {
       const { op, operands } = inst;
       this.offsets.push(offset);
       offset += wordCount(inst);
       this.definitions.add(inst);
-      if (op === Op.Name) this.names.set(operands[0], decodeString(operands, 1));
+      if (op === Op.Function) open = { start: this.offsets.length - 1, end: 0, parameters: [], hasBody: false };
+      else if (open) {
+        if (op === Op.FunctionParameter) open.parameters.push(inst);
+        open.hasBody ||= op === Op.Label;
+        open.end = this.offsets.length - 1;
+        if (op !== Op.FunctionEnd) continue;
+        this.extents.set(module.instructions[open.start].id, open);
+        open = undefined;
+      } else if (op === Op.EntryPoint) this.entryNames.set(operands[1], decodeString(operands, 2));
+      else if (op === Op.Name) this.names.set(operands[0], decodeString(operands, 1));
       else if (op === Op.Decorate || op === Op.DecorateId || op === Op.DecorateString)
         append(this.decorations, operands[0], [operands.slice(1)]);
       else if (op === Op.GroupDecorate)

@@ -13,9 +13,11 @@ import {
   numberOf,
   Source,
   type SourceLocation,
+  stringAttribute,
   tuple,
   UserError,
 } from 'passmill';
+import { FLOAT_CONTROL, floatControlOf } from '../../../passes/opencl/float-controls.ts';
 import { type Literal, literalNode } from '../../../passes/spirv/dialect.ts';
 import { AddressingModel, Capability, Decoration, FunctionControl, Op } from '../../../passes/spirv/enums.generated.ts';
 import { instructions } from '../../../passes/spirv/grammar.ts';
@@ -27,7 +29,7 @@ import { ConstantReader, linkageOf } from './constants.ts';
 import { FunctionReader } from './function-reader.ts';
 import { LineReader } from './lines.ts';
 import { describeArguments, describeModule, readExecutionModes } from './metadata.ts';
-import { ModuleIndex } from './module-index.ts';
+import { type Extent, ModuleIndex } from './module-index.ts';
 import { TypeReader } from './types.ts';
 
 export interface ReadOptions {
@@ -76,8 +78,11 @@ export class ModuleReader {
     const { module, index } = this;
     try {
       this.readTarget();
-      const bodies = this.readDeclarations();
-      for (const [fn, start, end] of bodies) new FunctionReader(this, fn).read(start, end);
+      this.readDeclarations();
+      for (const [id, { start, end, hasBody }] of index.extents) {
+        const fn = this.functionAt(id);
+        if (hasBody && !fn.isIntrinsic) new FunctionReader(this, fn).read(start, end);
+      }
       this.position = 0;
       readExecutionModes(this);
       describeModule(this);
@@ -142,43 +147,32 @@ export class ModuleReader {
     module.dialect.require(LLVM_VERSION);
   }
 
-  /** Reads types, constants, variables and signatures. Returns where each function's body lies. */
-  private readDeclarations(): [fn: Func, start: number, end: number][] {
-    const { index, types, constants } = this;
-    const all = index.module.instructions;
-    const bodies: [Func, number, number][] = [];
-    const entryNames = new Map(
-      index.all(Op.EntryPoint).map(({ operands }) => [operands[1], decodeString(operands, 2)]),
-    );
+  /** Reads types, constants, variables and signatures. */
+  private readDeclarations(): void {
+    const { types, constants } = this;
+    const all = this.index.module.instructions;
     for (; this.position < all.length; this.position++) {
       const inst = all[this.position];
-      const { category } = instructions.get(inst.op)!;
-      if (category === 'Type-Declaration' || opName(inst.op).startsWith('OpType')) types.add(inst);
-      else if (category === 'Constant-Creation' || inst.op === Op.Undef || inst.op === Op.ConstantPipeStorage)
+      const { name, category } = instructions.get(inst.op)!;
+      if (name.startsWith('Type')) types.add(inst);
+      else if (category === 'Constant-Creation' || name.startsWith('Constant') || inst.op === Op.Undef)
         constants.add(inst);
       else if (inst.op === Op.Variable || inst.op === Op.UntypedVariableKHR) {
         if (!constants.deferVariable(inst)) this.describeGlobal(inst.id, constants.addVariable(inst));
       } else if (inst.op === Op.Function) {
-        const start = this.position;
-        const parameters: SpirvInst[] = [];
-        let hasBody = false;
-        for (; all[this.position].op !== Op.FunctionEnd; this.position++) {
-          if (this.position + 1 === all.length) throw new SpirvError('the function has no OpFunctionEnd');
-          const { op } = all[this.position];
-          if (op === Op.FunctionParameter) parameters.push(all[this.position]);
-          hasBody ||= op === Op.Label;
-        }
-        const end = this.position;
-        this.position = start;
-        const fn = this.readSignature(inst, parameters, hasBody, entryNames.get(inst.id));
-        if (hasBody && !fn.isIntrinsic) bodies.push([fn, start, end]);
-        if (hasBody && !fn.isIntrinsic && all[start - 1].op === Op.Line)
-          this.lines.subprogram(fn, all[start - 1].operands);
-        this.position = end;
+        this.functionAt(inst.id);
+        this.position = this.index.extents.get(inst.id)!.end;
       }
     }
     constants.finish();
-    return bodies;
+  }
+
+  /** The function with this id. A constant may ask for it ahead of its definition. */
+  functionAt(id: Id): Func {
+    const { index } = this;
+    const extent = index.extents.get(index.definition(id, Op.Function).id);
+    if (!extent) throw new SpirvError('the function has no OpFunctionEnd');
+    return (this.constants.find(id) as Func | undefined) ?? this.readSignature(index.definition(id), extent);
   }
 
   private describeGlobal(id: Id, global: GlobalValue): void {
@@ -192,12 +186,8 @@ export class ModuleReader {
     if (this.options.isFriendly) global.setMetadata('spirv.Decorations', this.decorationList(id, absorbed));
   }
 
-  private readSignature(
-    { id, operands: [control, typeId] }: SpirvInst,
-    parameters: readonly SpirvInst[],
-    hasBody: boolean,
-    entryName: string | undefined,
-  ): Func {
+  private readSignature({ id, operands: [control, typeId] }: SpirvInst, { parameters, hasBody }: Extent): Func {
+    const entryName = this.index.entryNames.get(id);
     const { module, index, types, constants } = this;
     const type = types.get(typeId);
     if (type.kind !== 'function' || type.params.length !== parameters.length)
@@ -235,6 +225,8 @@ export class ModuleReader {
       this.attributesOf(id),
       parameters.map((parameter) => this.attributesOf(parameter.id, parameter.type)),
     );
+    const floatControl = floatControlOf(index.decorationsOf(id));
+    if (floatControl !== undefined) fn.addAttributes(stringAttribute(FLOAT_CONTROL, String(floatControl)));
     parameters.forEach((parameter, at) => (fn.args[at].name = index.name(parameter.id)));
     constants.set(id, fn);
     if (entryName !== undefined) describeArguments(this, fn, parameters);

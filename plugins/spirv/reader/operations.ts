@@ -2,7 +2,7 @@
 import {
   aggregate,
   type BinaryOpcode,
-  Builder,
+  type Builder,
   type CastOpcode,
   Constant,
   Flag,
@@ -22,6 +22,7 @@ import {
   poison,
   PTR,
   constantExpr,
+  declareIntrinsic,
   FLOAT,
   I1,
   VOID,
@@ -31,6 +32,7 @@ import {
   withScalar,
   zero,
 } from 'passmill';
+import { temporary } from '../../../passes/spirv/dialect.ts';
 import { Decoration, Op } from '../../../passes/spirv/enums.generated.ts';
 import { pairOf } from '../../../passes/spirv/expansions.ts';
 import { SpirvError, type SpirvInst } from '../module.ts';
@@ -126,12 +128,6 @@ function insert(b: Builder, whole: Value, member: Value, path: readonly number[]
     return b.insertValue(whole, member, path);
   const vector = b.insertElement(outer.length ? b.extractValue(whole, outer) : whole, member, int(I32, path.at(-1)!));
   return outer.length ? b.insertValue(whole, vector, outer) : vector;
-}
-
-/** A variable in the entry block, where it is made only once. */
-export function temporary(b: Builder, type: Type): Value {
-  const { entry } = b.block.parent!;
-  return (b.block === entry ? b : Builder.atStart(entry)).alloca(type);
 }
 
 const construct = onValues((b, parts, type) => {
@@ -254,6 +250,17 @@ const OPERATIONS = new Map<Op, Operation>([
   [Op.BitCount, onValues((b, [x], type) => b.resize(b.intrinsic('ctpop', x.type, [x]), type))],
   [Op.ExpectKHR, onValues((b, values, type) => b.intrinsic('expect', type, values))],
   [Op.AssumeTrueKHR, onValues((b, values, type) => b.intrinsic('assume', type, values))],
+  [Op.SaveMemoryINTEL, onValues((b, _, type) => b.call(declareIntrinsic(b.module, 'stacksave', type, [], [type]), []))],
+  [
+    Op.RestoreMemoryINTEL,
+    onValues((b, [saved]) =>
+      b.call(declareIntrinsic(b.module, 'stackrestore', VOID, [saved.type], [saved.type]), [saved]),
+    ),
+  ],
+  [
+    Op.VariableLengthArrayINTEL,
+    (scope, { id, operands }) => scope.b.alloca(pointeeOf(scope, id), {}, scope.value(operands[0])),
+  ],
   [Op.IAddCarry, withCarry('uadd.with.overflow')],
   [Op.ISubBorrow, withCarry('usub.with.overflow')],
 

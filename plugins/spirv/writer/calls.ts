@@ -4,7 +4,6 @@ import {
   type CallInst,
   ConstantInt,
   Func,
-  I8,
   MetadataValue,
   numberOf,
   pointerType,
@@ -32,7 +31,7 @@ const MATCHED_POINTERS: Partial<Record<Op, readonly [number, number]>> = {
   [Op.PtrNotEqual]: [0, 1],
   [Op.PtrDiff]: [0, 1],
 };
-const KEEPS_POINTEE = [Op.GenericCastToPtrExplicit, Op.GenericCastToPtr, Op.PtrCastToGeneric];
+const KEEPS_POINTEE = [Op.GenericCastToPtr, Op.PtrCastToGeneric];
 const TEXEL_RESULT = /^Image(Sample|Fetch|Gather|Read)/;
 
 function pointeesFor(
@@ -48,9 +47,11 @@ function pointeesFor(
       op === Op.GroupAsyncCopy ? declared.pointee : writer.pointer(call.operands[matched[0]]).type.pointee;
     return { [matched[0]]: pointee, [matched[1]]: pointee };
   }
-  // llvm-spirv misplaces the cast that it adds to any other pointer.
-  if (op === Op.LifetimeStart || op === Op.LifetimeStop) return { 0: I8 };
-  return pointeesOf(spirvFunction(call.callee)!.entry.name, call.type, call.functionType.params);
+  return pointeesOf(
+    spirvFunction(call.callee)!.entry.name,
+    call.type,
+    call.args.map(({ type }) => type),
+  );
 }
 
 function argumentId(writer: FunctionWriter, value: Value, pointee: Type | undefined): Id {
@@ -141,6 +142,7 @@ export function writeSpirvCall(writer: FunctionWriter, call: CallInst, meaning: 
   let type = resultSlot ? concrete(resultSlot.value as Type) : writer.resultType(call);
   if (!set && entry.hasResult === (type === VOID))
     throw new SpirvError(`Op${entry.name} ${entry.hasResult ? 'has a' : 'has no'} result, unlike @${call.callee.name}`);
+  if (op === Op.GenericCastToPtrExplicit || op === Op.SaveMemoryINTEL) type = concrete(call.type);
   if (KEEPS_POINTEE.includes(op) && type.kind === 'pointer')
     type = pointerType(type.addressSpace, writer.pointer(call.operands[0]).type.pointee);
   const typeId = set || entry.hasType ? types.id(type) : 0;

@@ -21,7 +21,7 @@ import {
 } from 'passmill';
 import { builtInNamed, INPUT_SPACE } from '../../../passes/spirv/dialect.ts';
 import { Decoration, Op, StorageClass } from '../../../passes/spirv/enums.generated.ts';
-import { encodeNumber, type Id, SpirvError } from '../module.ts';
+import { encodeNumber, type Id, opName, SpirvError } from '../module.ts';
 import { writeDecorations, writeLinkage } from './decorations.ts';
 import { ExpressionWriter, type Operand } from './expressions.ts';
 import { concrete, concreteMember, refines } from './types.ts';
@@ -53,6 +53,12 @@ export class ConstantWriter extends ExpressionWriter {
   private write(constant: Constant): Operand {
     if (constant instanceof GlobalVariable) return this.parent.locating(constant, () => this.variable(constant));
     if (constant instanceof GlobalAlias) return this.operand(constant.target);
+    if (constant instanceof Func) {
+      const { builder, types } = this.parent;
+      const { id, type: signature } = this.parent.declareFunction(constant);
+      const type = pointerType(constant.addressSpace, signature);
+      return { id: builder.constant(Op.ConstantFunctionPointerINTEL, types.id(type), [id]), type };
+    }
     if (constant instanceof ConstantExpr) {
       const inst = expressionInstruction(constant);
       const result = this.expression(inst);
@@ -65,10 +71,7 @@ export class ConstantWriter extends ExpressionWriter {
 
   private literal(constant: Constant, type: Type): Id {
     const { builder, types } = this.parent;
-    if (constant instanceof Func)
-      throw new SpirvError(
-        `the address of @${constant.name} needs SPV_INTEL_function_pointers, which is not supported`,
-      );
+
     const typeId = types.id(type);
     if (type === I1 && constant instanceof ConstantInt)
       return builder.constant(constant.isZero ? Op.ConstantFalse : Op.ConstantTrue, typeId);
@@ -94,8 +97,7 @@ export class ConstantWriter extends ExpressionWriter {
   /** A composite is a specialization constant if a member is. */
   composite(type: Id, members: Id[]): Id {
     const { builder } = this.parent;
-    const isFixed = (member: Id): boolean =>
-      builder.definition(member).op <= Op.ConstantNull || builder.definition(member).op === Op.ConstantPipeStorage;
+    const isFixed = (member: Id): boolean => !/^Op(Spec|\w*Variable)/.test(opName(builder.definition(member).op));
     return builder.constant(members.every(isFixed) ? Op.ConstantComposite : Op.SpecConstantComposite, type, members);
   }
 

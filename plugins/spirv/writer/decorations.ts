@@ -3,7 +3,6 @@ import {
   type AttributeSet,
   ConstantFloat,
   FAST_MATH,
-  Flag,
   type Func,
   type GlobalValue,
   type Instruction,
@@ -68,19 +67,6 @@ export function writeLinkage(writer: ModuleWriter, id: Id, global: GlobalValue):
   writer.builder.decorate(id, Decoration.LinkageAttributes, ...encodeString(global.name), linkage);
 }
 
-/** A call's own flags, and those that `nofpclass` on its result and all its float arguments amounts to. */
-function flagsOf(source: Instruction): number {
-  if (!source.is('call') || !source.attributes.result.has('nofpclass')) return source.flags;
-  const { attributes, args } = source;
-  const sets = [
-    attributes.result,
-    ...args.flatMap(({ type }, index) => (type.scalar.kind === 'float' ? attributes.param(index) : [])),
-  ];
-  const excludes = (kind: string): boolean =>
-    sets.every((set) => String(set.get('nofpclass')?.value).split(' ').includes(kind));
-  return source.flags | (excludes('nan') ? Flag.nnan : 0) | (excludes('inf') ? Flag.ninf : 0);
-}
-
 /** Wrap and fast-math flags. They only allow things, so they are dropped where the target lacks them. */
 export function writeFlags(writer: ModuleWriter, source: Instruction, { id, op }: SpirvInst): void {
   const { builder, environment } = writer;
@@ -89,10 +75,9 @@ export function writeFlags(writer: ModuleWriter, source: Instruction, { id, op }
       if (source.hasFlag(flag) && allows(writer, 'Decoration', decoration)) builder.decorate(id, decoration);
     }
   }
-  const flags = flagsOf(source);
   const mode = source.hasFlag(FAST_MATH)
     ? FPFastMathMode.Fast
-    : FAST_MATH_MODES.reduce((mask, [flag, bit]) => (flags & flag ? mask | bit : mask), 0);
+    : FAST_MATH_MODES.reduce((mask, [flag, bit]) => (source.hasFlag(flag) ? mask | bit : mask), 0);
   if (!mode || !(source.info.domain === 'float' || op === Op.ExtInst)) return;
   if (!source.isBinary()) {
     if (environment.maxVersion < 0x10600) return;

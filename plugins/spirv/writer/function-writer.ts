@@ -9,6 +9,7 @@ import {
   ConstantAggregate,
   Flag,
   Func,
+  type FunctionType,
   GlobalAlias,
   GlobalVariable,
   I1,
@@ -140,7 +141,7 @@ export class FunctionWriter extends ExpressionWriter {
       writeDecorations(this, result.id, inst.getMetadata('spirv.Decorations'));
     if (!isOwn) return;
     if (inst.name) builder.name(result.id, inst.name);
-    if (isKernel && (inst.flags || inst.is('call'))) writeFlags(this.parent, inst, builder.definition(result.id));
+    if (isKernel && inst.flags) writeFlags(this.parent, inst, builder.definition(result.id));
   }
 
   private translate(inst: Instruction): Operand | undefined {
@@ -163,12 +164,13 @@ export class FunctionWriter extends ExpressionWriter {
     const meaning = spirvFunction(call.callee);
     if (meaning) return writeSpirvCall(this, call, meaning);
     const callee = call.callee instanceof GlobalAlias ? call.callee.target : call.callee;
-    if (!(callee instanceof Func) || callee.functionType !== call.functionType)
-      throw new SpirvError('an indirect call needs SPV_INTEL_function_pointers, which is not supported');
-    const { id, type } = this.callee(callee);
-    const result = this.compute(Op.FunctionCall, type.result, [
-      id,
-      ...type.params.map((param, index) => this.idAs(call.operands[index], param)),
+    const isDirect = callee instanceof Func && callee.functionType === call.functionType;
+    const type = isDirect ? this.callee(callee).type : (concrete(call.functionType) as FunctionType);
+    const target = isDirect ? this.callee(callee) : this.pointerTo(type, callee);
+    const args = type.params.map((param, index) => this.idAs(call.operands[index], param));
+    const result = this.compute(isDirect ? Op.FunctionCall : Op.FunctionPointerCallINTEL, type.result, [
+      target.id,
+      ...args,
     ]);
     return type.result === VOID ? undefined : result;
   }
@@ -183,9 +185,7 @@ export class FunctionWriter extends ExpressionWriter {
     if (count === undefined) {
       const length = this.id(inst.count);
       if (!builder.isDeclared(length))
-        throw new SpirvError(
-          'an array of variable length needs SPV_INTEL_variable_length_array, which is not supported',
-        );
+        return this.compute(Op.VariableLengthArrayINTEL, pointerType(AddressSpace.private, element), [length]);
       const array = builder.type(Op.TypeArray, types.id(element), length);
       variable = builder.create(Op.Variable, builder.pointerType(StorageClass.Function, array), [
         StorageClass.Function,

@@ -1,6 +1,10 @@
 /** The environment of OpenCL: kernels with physical addresses. */
 import {
   AddressSpace,
+  Argument,
+  I8,
+  type PointeeHint,
+  pointerType,
   type Func,
   inferPointeeTypes,
   type PointeeTypeInfo,
@@ -22,6 +26,7 @@ import {
 import { FIRST_VERSION, type Version } from '../../../passes/spirv/grammar.ts';
 import { openclPointeeHint } from '../../../passes/generic/convert/opencl-pointees.ts';
 import { instructionPointeeHint } from '../../../passes/spirv/pointees.ts';
+import { blockPointeeHint } from '../../../passes/opencl/builtins/enqueue.ts';
 import { SpirvTarget } from '../../../passes/spirv/target.ts';
 import { openclTriple } from '../../../passes/opencl/triple.ts';
 import type { SpirvModule } from '../module.ts';
@@ -30,6 +35,9 @@ import type { Environment } from './environment.ts';
 import { type ModuleWriter, writeSpirv } from './module-writer.ts';
 
 const DEVICE_AND_HOST_SPACES = [5, 6];
+
+/** How a kernel's arguments are used counts for more than how they were declared, since it saves casts. */
+const mangledPointeeHint: PointeeHint = (fn) => (fn.isKernel ? undefined : openclPointeeHint(fn));
 
 export const TranslatorOptions = options({
   intrinsicPrefixes: {
@@ -60,7 +68,7 @@ class OpenclEnvironment implements Environment {
     const { version, pointerBits } = openclTriple(module, target);
     this.addressingModel = pointerBits === 32 ? AddressingModel.Physical32 : AddressingModel.Physical64;
     this.memoryModel = module.namedMetadata.get('spirv.MemoryModel')?.[0]?.number(1) ?? MemoryModel.OpenCL;
-    this.pointees = inferPointeeTypes(module, [openclPointeeHint, instructionPointeeHint]);
+    this.pointees = inferPointeeTypes(module, [blockPointeeHint, mangledPointeeHint, instructionPointeeHint]);
     this.minVersion = version ?? FIRST_VERSION;
     this.maxVersion = version ?? target.maxVersion;
     if (target.allowsExtension('SPV_KHR_untyped_pointers')) {
@@ -71,7 +79,8 @@ class OpenclEnvironment implements Environment {
         ),
       );
       // Pointers to arrays, vectors and handles stay typed too, as llvm-spirv has it.
-      this.isUntyped = (pointee) => !passed.has(pointee) && !['array', 'vector', 'target'].includes(pointee.kind);
+      this.isUntyped = (pointee) =>
+        !passed.has(pointee) && !['array', 'vector', 'target', 'function'].includes(pointee.kind);
     }
   }
 
@@ -94,7 +103,11 @@ class OpenclEnvironment implements Environment {
   }
 
   typeOf(value: Value): Type {
-    return this.pointees.typeOf(value);
+    const type = this.pointees.typeOf(value);
+    if (!(value instanceof Argument) || !value.parent.isKernel || type.kind !== 'pointer' || type.pointee !== I8)
+      return type;
+    const declared = openclPointeeHint(value.parent)?.params[value.index];
+    return declared?.kind === 'pointer' ? pointerType(type.addressSpace, declared.pointee) : type;
   }
 
   resultTypeOf(fn: Func): Type {

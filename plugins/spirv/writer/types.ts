@@ -21,7 +21,7 @@ import {
 } from '../../../passes/spirv/enums.generated.ts';
 import { instructions } from '../../../passes/spirv/grammar.ts';
 import { handleType } from '../../../passes/spirv/handles.ts';
-import { isLegalVector, storedBits } from '../../../passes/spirv/legal-types.ts';
+import { isLegalVector, maxVectorLength, storedBits } from '../../../passes/spirv/legal-types.ts';
 import { Section, type SpirvBuilder } from '../builder.ts';
 import { encodeString, type Id, SpirvError } from '../module.ts';
 import { isIdKind } from '../operands.ts';
@@ -61,6 +61,7 @@ export class TypeWriter {
   private readonly open = new Set<Type>();
   private readonly forwarded: { pointer: PointerType; id: Id }[] = [];
   private readonly isKernel: boolean;
+  private readonly maxVectorLength: number;
 
   constructor(
     private readonly builder: SpirvBuilder,
@@ -68,6 +69,7 @@ export class TypeWriter {
     private readonly layout: DataLayout,
   ) {
     this.isKernel = environment.baseCapability === Capability.Kernel;
+    this.maxVectorLength = maxVectorLength(!this.isKernel, environment);
   }
 
   /** With `laidOut`, the variant that states its offsets and strides. */
@@ -138,7 +140,7 @@ export class TypeWriter {
 
   /** Whether SPIR-V has this vector type. The others are written as arrays. */
   isVector(type: Type): boolean {
-    return type.kind === 'vector' && isLegalVector(type, this.isKernel ? 16 : 4);
+    return type.kind === 'vector' && isLegalVector(type, this.maxVectorLength);
   }
 
   private length(length: number): Id {
@@ -193,7 +195,7 @@ export class TypeWriter {
     const { builder } = this;
     const storage = this.storageClass(type.addressSpace);
     if (type.pointee!.kind === 'function')
-      throw new SpirvError('function pointers need SPV_INTEL_function_pointers, which is not supported');
+      builder.requirements.capability(Capability.FunctionPointersINTEL, 'a pointer to a function');
     if (this.isUntyped(type)) {
       // Declared ahead of the pointer, as it would be ahead of a typed one.
       if (type.pointee!.bits) this.id(type.pointee!);
