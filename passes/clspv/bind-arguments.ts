@@ -321,6 +321,8 @@ class KernelBinder {
     ]);
     if (!block.fields.length) return;
     const variable = variables.resource('push.constants', block, Space.pushConstant);
+    // What belongs to the whole program is declared ahead of the arguments.
+    if (!isAlone) this.module.insert(variable, this.module.variables[0]);
     if (args.length) {
       this.reflectData(args, 'pushconstant', [], layout.memberOffset(block, commonCount));
       readCluster(b, args, b.gep(block, variable, [0, commonCount]), data, 'pushconstant');

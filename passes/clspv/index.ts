@@ -8,6 +8,7 @@ import { Clspv } from './pipeline.ts';
 import { PrepareProgram } from './prepare.ts';
 import { LowerPrintf } from './printf.ts';
 import { MoveProgramData } from './program-data.ts';
+import { VectorsOfThree } from './vectors-of-three.ts';
 import { LowerWorkItems } from './work-items.ts';
 
 export default definePlugin({
@@ -22,6 +23,7 @@ export default definePlugin({
     LowerWorkItems,
     MoveProgramData,
     PrepareProgram,
+    VectorsOfThree,
     ...BUILTIN_PASSES,
   ],
   pipelines: [Clspv],

@@ -16,6 +16,7 @@ import { LowerImages } from './images.ts';
 import { PrepareProgram } from './prepare.ts';
 import { LowerPrintf } from './printf.ts';
 import { MoveProgramData } from './program-data.ts';
+import { VectorsOfThree } from './vectors-of-three.ts';
 import { LowerWorkItems } from './work-items.ts';
 
 export const LevelOptions = options({
@@ -44,6 +45,7 @@ export const Clspv = pipeline({
     MoveProgramData,
     ...LATE_BUILTINS,
     CheckCalls,
+    VectorsOfThree,
     KeepFloatsExact,
     VulkanLegalize,
   ],

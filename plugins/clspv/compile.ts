@@ -7,6 +7,7 @@ import { Clspv, LevelOptions } from '../../passes/clspv/pipeline.ts';
 import { InliningOptions } from '../../passes/clspv/prepare.ts';
 import { PrintfOptions } from '../../passes/clspv/printf.ts';
 import { ProgramDataOptions } from '../../passes/clspv/program-data.ts';
+import { VectorOptions } from '../../passes/clspv/vectors-of-three.ts';
 import { parseVersion } from '../../passes/spirv/grammar.ts';
 import { LayoutOptions } from '../../passes/vulkan/memory/access-chains.ts';
 import { VulkanTarget } from '../../passes/vulkan/target.ts';
@@ -109,6 +110,7 @@ const SPEC: Omit<DriverSpec, 'recipe'> = {
     WorkItemOptions,
     ProgramDataOptions,
     PrintfOptions,
+    VectorOptions,
     ...BUILTIN_OPTIONS,
     WriterOptions,
     StandingOptions,

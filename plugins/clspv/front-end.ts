@@ -52,6 +52,11 @@ const ARM_DOT_PRODUCTS = prefixed(
   'cl_arm_integer_dot_product_',
   'int8 accumulate_int8 accumulate_int16 accumulate_saturate_int8',
 );
+/** What OpenCL C 2.0 always has, and Vulkan can do. */
+const FEATURES_OF_2 = prefixed(
+  '__opencl_c_',
+  'atomic_order_acq_rel atomic_order_seq_cst atomic_scope_device atomic_scope_all_devices generic_address_space program_scope_global_variables read_write_images work_group_collective_functions',
+);
 const IMPOSSIBLE_FEATURES = prefixed('__opencl_c_', 'pipes device_enqueue');
 
 function extensionsFor(request: Request): string[] {
@@ -65,6 +70,7 @@ function extensionsFor(request: Request): string[] {
   return [
     ...EXTENSIONS,
     ...features,
+    ...(language === 'CL2.0' || language === 'CLC++' ? FEATURES_OF_2 : []),
     ...(half ? ['cl_khr_fp16'] : []),
     ...(double ? ['cl_khr_fp64', '__opencl_c_fp64'] : []),
     ...(images ? ['__opencl_c_images'] : []),
