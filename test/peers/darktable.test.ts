@@ -1,4 +1,4 @@
-/** `-O2` on darktable's kernels. `DARKTABLE_FILES=basic,filmic` runs the kernels of other files. */
+/** `-O2` on darktable's kernels. `PASSMILL_DARKTABLE_FILES=basic,filmic` runs the kernels of other files. */
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Func, memberCount, type Module, parseModule } from 'passmill';
@@ -60,7 +60,7 @@ function argumentsFor(kernel: Func, kinds: readonly string[], trial: number): Ke
 const pixels = (args: readonly KernelArgument[]) =>
   args.flatMap((arg) => ('image' in arg ? [...(arg.image.data as Float32Array)] : []));
 
-test.each((process.env.DARKTABLE_FILES ?? 'rgbcurve,soften').split(','))(
+test.each((process.env.PASSMILL_DARKTABLE_FILES ?? 'rgbcurve,soften').split(','))(
   'the kernels of %s compute the same after -O2',
   { timeout: 0 },
   async (name) => {

@@ -6,10 +6,10 @@ import { type Block, type RuleContext, simplifyInstruction, type Value } from 'p
 const MAX_REWRITES_EACH = 100;
 
 export class Combiner implements RuleContext {
-  /** In reverse post-order at first, so that an instruction meets operands that are already combined. */
-  private readonly queue: Instruction[] = [];
-  private readonly queued: Set<Instruction>;
-  private rewritesLeft: number;
+  /** What has to be looked at again. A set visits what is added while it is walked. */
+  private readonly queue = new Set<Instruction>();
+  private isSweeping = false;
+  private rewritesLeft = MAX_REWRITES_EACH;
   private current!: Instruction;
   /** The builder for the current instruction, and the instructions between which it inserts. */
   private site: { build: Builder; block: Block; after?: Instruction; until?: Instruction } | undefined;
@@ -18,12 +18,7 @@ export class Combiner implements RuleContext {
     private readonly rules: readonly (readonly CombineRule[])[],
     readonly dominators: DominatorTree,
     readonly layout: DataLayout,
-  ) {
-    for (const block of dominators.reversePostOrder)
-      for (let next = block.first; next; next = next.next) this.queue.push(next);
-    this.queued = new Set(this.queue);
-    this.rewritesLeft = MAX_REWRITES_EACH * (this.queue.length + 10);
-  }
+  ) {}
 
   get build(): Builder {
     if (!this.site) {
@@ -36,23 +31,38 @@ export class Combiner implements RuleContext {
   }
 
   revisit(instruction: Instruction): void {
-    if (this.queued.has(instruction) || !instruction.parent || !this.dominators.isReachable(instruction.parent)) return;
-    this.queued.add(instruction);
-    this.queue.push(instruction);
+    if (instruction.parent && this.dominators.isReachable(instruction.parent)) this.queue.add(instruction);
   }
 
-  run(): void {
+  /** Visits every instruction in reverse post-order, so that each meets operands that are already combined. */
+  sweep(): void {
+    this.isSweeping = true;
+    for (const block of this.dominators.reversePostOrder) {
+      for (const instruction of block.instructions) {
+        this.rewritesLeft += MAX_REWRITES_EACH;
+        if (!instruction.erased) this.visit(instruction);
+      }
+    }
+    this.isSweeping = false;
+    this.settle();
+  }
+
+  settle(): void {
     for (const instruction of this.queue) {
-      this.queued.delete(instruction);
+      this.queue.delete(instruction);
       if (!instruction.erased) this.visit(instruction);
     }
-    this.queue.length = 0;
   }
 
   replace(instruction: Instruction, replacement: Value): void {
-    for (const { user } of instruction.uses) this.revisit(user);
+    this.revisitUsers(instruction);
     instruction.replaceWith(replacement);
     this.release(instruction.operands);
+  }
+
+  /** The sweep has yet to come to the users, except for phis. */
+  private revisitUsers(instruction: Instruction): void {
+    for (const { user } of instruction.uses) if (!this.isSweeping || user.is('phi')) this.revisit(user);
   }
 
   /** Values that lost a use may now be dead, or fit a rule that wants a single use. */
@@ -98,7 +108,7 @@ export class Combiner implements RuleContext {
       return;
     }
     this.revisit(instruction);
-    if (!instruction.erased) for (const { user } of instruction.uses) this.revisit(user);
+    if (!instruction.erased) this.revisitUsers(instruction);
     this.release(oldOperands);
   }
 }

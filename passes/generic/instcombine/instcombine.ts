@@ -66,8 +66,8 @@ export class InstCombine implements FunctionPass {
 
   run(fn: Func): void {
     const combiner = new Combiner(this.rules, this.dominators.of(fn), fn.module.dataLayout);
-    combiner.run();
+    combiner.sweep();
     dropUnneededLanes(fn, combiner);
-    combiner.run();
+    combiner.settle();
   }
 }

@@ -125,7 +125,7 @@ export const VECTOR_RULES = [
 
   // (x, x, x, x)  ->  one insert and one shuffle
   combineRule('inserts-to-splat', ['insertelement'], (insert, { build }) => {
-    const chain = insertChain(insert);
+    const chain = insert.vector.is('insertelement') && insert.vector.value === insert.value && insertChain(insert);
     if (!chain || chain.length < 3) return undefined;
     const isSplat = lanesOf(insert.type).every((lane) => chain.scalars[lane] === insert.value);
     return isSplat && build.splat(insert.value, laneCount(insert.type));
@@ -133,7 +133,7 @@ export const VECTOR_RULES = [
 
   // (v.x, v.y, w.z, 0.0)  ->  shuffle v, w
   combineRule('inserts-to-shuffle', ['insertelement'], (insert, { build }) => {
-    const chain = insertChain(insert);
+    const chain = (insert.value.is('extractelement') || insert.value instanceof Constant) && insertChain(insert);
     if (!chain || (chain.length === 1 && !isSole(insert.value, 'extractelement'))) return undefined;
     const { base, scalars } = chain;
     const plan = new ShufflePlan();
@@ -150,15 +150,12 @@ export const VECTOR_RULES = [
     const chain = insertChain(insert);
     if (!chain) return undefined;
     const { base, scalars, length } = chain;
+    const variables = scalars.filter((scalar) => !(scalar instanceof Constant)).length;
+    if (variables === length && (base instanceof Undef || length < laneCount(insert.type))) return undefined;
     const lanes = lanesOf(insert.type);
     const start = lanes.every((lane) => scalars[lane]) ? poison(insert.type) : base;
     const variable = lanes.filter((lane) => scalars[lane] && !(scalars[lane] instanceof Constant));
-    if (
-      !(start instanceof Constant) ||
-      !start.member(0) ||
-      (variable.length === length && (start === base || base instanceof Undef))
-    )
-      return undefined;
+    if (!(start instanceof Constant) || !start.member(0)) return undefined;
     const constants = lanes.map((lane) =>
       variable.includes(lane)
         ? poison(insert.type.scalar)
@@ -174,6 +171,7 @@ export const VECTOR_RULES = [
   combineRule('merge-shuffles', ['shufflevector'], (shuffle) => {
     const length = laneCount(shuffle.left.type);
     if (!length || shuffle.mask.length > MAX_LANES) return undefined;
+    if (isPoison(shuffle.right) && !shuffle.left.is('shufflevector')) return undefined;
     for (const isThrough of [(side: Value): boolean => side.is('shufflevector'), (): boolean => false]) {
       const plan = new ShufflePlan();
       const fits = shuffle.mask.every((from) => {

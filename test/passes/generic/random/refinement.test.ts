@@ -1,4 +1,4 @@
-/** Passes keep what random programs compute. `RANDOM_RUNS=1000` makes a campaign of it, and `RANDOM_SEED` another one. */
+/** Passes keep what random programs compute. `PASSMILL_RANDOM_MODULES=200` makes a campaign of it, and `PASSMILL_RANDOM_SEED` another one. */
 import fc from 'fast-check';
 import { type Func, knownBits, parseModule } from 'passmill';
 import { runPass } from 'passmill/testing';
@@ -6,7 +6,10 @@ import { expect, test } from 'vitest';
 import { type Lane, refines, Run, Undefined } from './interpreter.ts';
 import { type Flavour, HEAP_SIZE, modules } from './programs.ts';
 
-const settings = { seed: Number(process.env.RANDOM_SEED ?? 1), numRuns: Number(process.env.RANDOM_RUNS ?? 2) };
+const settings = {
+  seed: Number(process.env.PASSMILL_RANDOM_SEED ?? 1),
+  numRuns: Number(process.env.PASSMILL_RANDOM_MODULES ?? 2),
+};
 const heap = Array.from({ length: HEAP_SIZE }, (_, index) => 3 * index + 1);
 
 function definedRun(fn: Func, args: Lane[][]) {
