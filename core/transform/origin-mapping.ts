@@ -44,8 +44,8 @@ export class OriginMapping {
   valueFor(handle: Value, builder: Builder): Value {
     const func = builder.block.func!;
     const root = this.origins.trailOf(handle, func, 0);
-    const direct = this.directOrigin(root);
-    if (direct) return this.rules.derive({ value: direct, func, isLost: false }, builder);
+    const { step } = root.source;
+    if (step.kind === 'origin') return this.rules.derive({ value: step.value, func, isLost: false }, builder);
     const trails = inputsFirst(root, (trail) => this.leaders.has(trail));
     for (const trail of trails) this.deriveAtEnd(trail);
     this.findLeaders(trails);
@@ -54,16 +54,6 @@ export class OriginMapping {
     const ordered = merges.toSorted((a, b) => Number(a.step.kind === 'result') - Number(b.step.kind === 'result'));
     for (const connect of ordered.map((trail) => this.merge(trail))) connect();
     return this.valueOf(root);
-  }
-
-  /** The origin, if nothing but copies lead to it. */
-  private directOrigin(root: Trail): Value | undefined {
-    const chain = new Set([root]);
-    for (const { step, inputs } of chain) {
-      if (step.kind === 'origin') return step.value;
-      if (step.kind === 'copy') chain.add(inputs[0]);
-    }
-    return undefined;
   }
 
   private valueOf(trail: Trail): Value {

@@ -1,6 +1,6 @@
 /** The time of each pass of igc-opencl, on dumps of darktable and on modules with more and more kernels. */
 import { spawnSync } from 'node:child_process';
-import { cloneFunction, type Module, optimize, pass } from '../../index.ts';
+import { cloneFunction, optimize, pass } from '../../index.ts';
 import { FunctionKind, IgcFunctions, IgcMetadata } from '../../passes/igc/services/index.ts';
 import { DARKTABLE_PROGRAMS, dumpDarktable } from '../peers/ocloc.ts';
 import { PASSMILL, printRow, startTable } from './harness.ts';
@@ -16,7 +16,7 @@ async function withKernels(text: string, count: number): Promise<string> {
       private readonly metadata: IgcMetadata,
     ) {}
 
-    runOnModule(_: Module) {
+    runOnModule() {
       const { kernels } = this.functions;
       for (let index = kernels.length; index < count; index++) {
         const original = kernels[index % kernels.length];

@@ -60,17 +60,24 @@ export class Origins implements ValueTrails {
 
   /** What the value, which is used in `func`, may be. Paths on which it is undefined add nothing. */
   of(value: Value, func: Func): readonly Origin[] {
-    let root = this.trailOf(value, func, 0);
-    const copies = new Set<Trail>();
-    for (; root.step.kind === 'copy' && !this.found.has(root) && !copies.has(root); root = root.inputs[0])
-      copies.add(root);
-    const origins =
-      this.found.get(root) ??
-      inputsFirst(root).flatMap(({ step, func: holder }) =>
-        'value' in step ? [{ value: step.value, func: holder, isLost: step.kind === 'lost' }] : [],
-      );
-    for (const trail of copies.add(root)) this.found.set(trail, origins);
+    const root = this.trailOf(value, func, 0).source;
+    // The walk stops at what earlier questions found, so that many uses along one trail take linear time.
+    const lists = new Set<readonly Origin[]>();
+    inputsFirst(root, (trail) => {
+      const known = this.knownOrigins(trail);
+      if (known) lists.add(known);
+      return known !== undefined;
+    });
+    const origins = lists.size === 1 ? [...lists][0] : [...new Set([...lists].flat())];
+    this.found.set(root, origins);
     return origins;
+  }
+
+  private knownOrigins(trail: Trail): readonly Origin[] | undefined {
+    const { step, func } = trail;
+    if ('value' in step && !this.found.has(trail))
+      this.found.set(trail, [{ value: step.value, func, isLost: step.kind === 'lost' }]);
+    return this.found.get(trail);
   }
 
   /** The one value that this may be, if that is known. */

@@ -26,6 +26,7 @@ export type Link = Step & { readonly inputs?: readonly Trail[] };
 
 export class Trail {
   private known: Link | undefined = undefined;
+  private knownSource: Trail | undefined = undefined;
 
   /** `follow` runs on first demand, so that long and cyclic trails need no recursion. */
   constructor(
@@ -39,6 +40,16 @@ export class Trail {
 
   get inputs(): readonly Trail[] {
     return this.step.inputs ?? [];
+  }
+
+  /** The nearest trail that is more than a copy, or one on a cycle of copies. */
+  get source(): Trail {
+    const chain = new Set<Trail>([this]);
+    for (const trail of chain) if (!trail.knownSource && trail.step.kind === 'copy') chain.add(trail.inputs[0]);
+    const last = [...chain].at(-1)!;
+    const source = last.knownSource ?? last;
+    for (const trail of chain) trail.knownSource = source;
+    return source;
   }
 }
 

@@ -3,19 +3,11 @@ import { type CallInst, type Instruction, isLifetimeMarker, type Origins, type U
 
 const isCopy = (user: Instruction): boolean => user.isCast() || (user as Instruction).is('phi', 'select', 'freeze');
 
-/** The loads from the stack slot, unless its address goes elsewhere or the pointer is not one to a slot. */
-function loadsFrom(slot: Value): Value[] | undefined {
-  if (!slot.is('alloca')) return undefined;
-  const isPlain = slot.uses.every(
-    ({ user, index }) => user.is('load') || (user.is('store') && index === 1) || isLifetimeMarker(user),
-  );
-  return isPlain ? slot.users.filter((user) => user.is('load')) : undefined;
-}
-
-/** The values that the use hands its operand on to. Undefined if it does anything else with it. */
+/** The values and stack slots that the use hands its operand on to. Undefined if it does anything else with it. */
 function receiversOf({ user, index }: Use<Instruction>, origins: Origins): readonly Value[] | undefined {
-  if (isCopy(user)) return [user];
-  if (user.is('store')) return index === 0 ? loadsFrom(user.pointer) : undefined;
+  if (isCopy(user) || (user.is('load') && user.pointer.is('alloca'))) return [user];
+  if (isLifetimeMarker(user)) return [];
+  if (user.is('store')) return !user.pointer.is('alloca') ? undefined : index === 0 ? [user.pointer] : [];
   if (user.is('ret')) return origins.callsTo(user.func!);
   const callee = user.is('call') ? user.calledFunction : undefined;
   return callee && !callee.isDeclaration && index < callee.args.length ? [callee.args[index]] : undefined;
