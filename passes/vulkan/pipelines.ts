@@ -27,7 +27,7 @@ import { PromoteReferences } from './promote-references.ts';
 
 const forShaders = (pass: PassClass): Step => ({ pass, parameters: 'shader' });
 
-const EXPOSE_REFERENCES: readonly Step[] = [InlineReferences, PromoteReferences, LowerConstantExpressions];
+const EXPOSE_REFERENCES: readonly Step[] = [InlineReferences, PromoteReferences];
 
 const lowering = (tidiesUp: boolean): Step[] => [
   LowerFreeze,
@@ -36,6 +36,7 @@ const lowering = (tidiesUp: boolean): Step[] => [
   LowerMath,
   // Not later, where it would drop the chains whose indices are all zero.
   ...(tidiesUp ? [EarlyCse] : []),
+  LowerConstantExpressions,
   ResolvePointerChoices,
   ExpandCopies,
   LowerTexels,

@@ -2,7 +2,8 @@
 import { expect, test } from 'vitest';
 import { runPeer } from './peers.ts';
 import { randomFunction, type Shape } from './random-cfg.ts';
-import { bind, runShader, shader, storage } from './shaders.ts';
+import { bind, shader } from './shader-text.ts';
+import { runShader, storage } from './shaders.ts';
 
 const SEEDS = Number(process.env.PASSMILL_SEEDS ?? 30);
 const BATCH = 10;

@@ -29,6 +29,8 @@ export interface Address {
 const MAX_TERMS = 6;
 const MAX_DEPTH = 4;
 
+const isBytes = (type: Type): boolean => type === I8 || (type.kind === 'array' && type.element === I8);
+
 export const isDerived = (pointer: Value): pointer is Operation =>
   isPointerCast(pointer) || isOperation(pointer, 'getelementptr');
 
@@ -77,7 +79,11 @@ export class Addresses {
 
   private advance(start: Offset, gep: Operation): Offset {
     let offset = start;
-    const constant = gepOffset(gep, this.layout, (index, scale) => (offset = offset.plus(scaledIndex(index, scale))));
+    const isSubscript = gep instanceof Instruction && gep.is('getelementptr') && !isBytes(gep.sourceType);
+    const constant = gepOffset(gep, this.layout, (index, scale) => {
+      const { constant: part, terms } = scaledIndex(index, scale);
+      offset = offset.plus(new Offset(part, terms.map((term) => ({ ...term, isSubscript }))));
+    });
     if (constant === undefined) throw errorAt(gep, 'this offset is too large for a shader');
     offset = offset.plus(constant);
     if (offset.terms.length <= MAX_TERMS || !(gep instanceof Instruction)) return offset;

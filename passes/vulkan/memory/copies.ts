@@ -7,6 +7,7 @@
  */
 import {
   aggregate,
+  arrayType,
   type Constant,
   memberCount,
   memberType,
@@ -111,16 +112,20 @@ class Copy {
     call.erase();
   }
 
+  private unitAt(b: Builder, pointer: Value, index: Value): Value {
+    return b.gep(arrayType(I8, this.size), pointer, [index]);
+  }
+
   private read(b: Builder, index: Value): Value {
     const { unit, align, flags } = this;
     const source = this.call.operands[1];
-    if (this.kind !== 'memset') return b.load(unit, b.gep(unit, source, [index]), { align, flags });
+    if (this.kind !== 'memset') return b.load(unit, this.unitAt(b, source, index), { align, flags });
     if (source instanceof ConstantInt) return filled(source.number, unit, b);
     return unit === I8 ? source : b.mul(b.resize(source, unit), repeatByte(1, unit, this.layout)!);
   }
 
   private write(b: Builder, index: Value, value: Value): void {
-    b.store(value, b.gep(this.unit, this.call.operands[0], [index]), { align: this.align, flags: this.flags });
+    b.store(value, this.unitAt(b, this.call.operands[0], index), { align: this.align, flags: this.flags });
   }
 
   private loop(before: Builder, count: Value): void {

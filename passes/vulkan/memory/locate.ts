@@ -1,5 +1,5 @@
 /** Finds the member of a variable that an access lies in, as the indices of an access chain. */
-import { type DataLayout, isAggregate, isPadding, memberAt, type StructType, type Type } from 'passmill';
+import { type ArrayType, type VectorType, type DataLayout, isAggregate, isPadding, memberAt, type StructType, type Type } from 'passmill';
 import { endsInRuntimeArray, isPacked } from './layout.ts';
 import { Offset } from './offset.ts';
 
@@ -15,13 +15,11 @@ interface Step {
   readonly index: Offset;
   readonly type: Type;
   readonly rest: Offset;
+  /** Nothing proves that the access stays in this member. */
+  readonly isAssumed?: boolean;
 }
 
 export class Locator {
-  /**
-   * In memory with an explicit layout an index may be assumed to stay in the array that it starts in: if it does not,
-   * the chain still names the right bytes. Other memory has no bytes, so there it must be proved.
-   */
   constructor(
     readonly type: Type,
     readonly layout: DataLayout,
@@ -31,21 +29,19 @@ export class Locator {
   /** Goes down to the first member that starts at the offset and that `accepts`, or else to a scalar. */
   locate(offset: Offset, size: number, accepts: (member: Type) => boolean): Place | undefined {
     const indices: Offset[] = [];
-    let [type, rest] = [this.type, offset];
-    let isAssumed = false;
-    while (!(rest.isZero && accepts(type))) {
-      if (!isAggregate(type) && (type.kind !== 'vector' || isPacked(type)))
-        return !isPadding(type) && rest.staysWithin(size, this.layout.storeSize(type))
-          ? { indices, type, rest }
-          : undefined;
-      const step: Step | undefined =
-        type.kind === 'struct' ? this.field(type, rest, size) : this.element(type, rest, size, isAssumed);
-      if (!step) return undefined;
-      isAssumed ||= type.kind === 'struct' && type.fields.length > 1;
-      indices.push(step.index);
-      ({ type, rest } = step);
+    let step: Omit<Step, 'index'> = { type: this.type, rest: offset };
+    while (!(step.rest.isZero && accepts(step.type))) {
+      const { type, rest } = step;
+      if (!isAggregate(type) && (type.kind !== 'vector' || isPacked(type))) {
+        if (isPadding(type) || !rest.staysWithin(size, this.layout.storeSize(type))) return undefined;
+        break;
+      }
+      const next = type.kind === 'struct' ? this.field(type, step, size) : this.element(type, step, size);
+      if (!next) return undefined;
+      indices.push(next.index);
+      step = next;
     }
-    return { indices, type, rest };
+    return { indices, type: step.type, rest: step.rest };
   }
 
   isOutside({ constant, terms }: Offset): boolean {
@@ -56,40 +52,41 @@ export class Locator {
     return endsInRuntimeArray(type) ? Infinity : this.layout.allocSize(type);
   }
 
-  private field(struct: StructType, offset: Offset, size: number): Step | undefined {
-    const index = memberAt(struct, Math.max(0, offset.constant), this.layout);
-    const type = struct.fields[index];
-    if (!type) return undefined;
-    const rest = offset.plus(-this.layout.memberOffset(struct, index));
-    const room = this.sizeOf(type);
-    const fillsStruct = index === 0 && room === this.sizeOf(struct);
-    const startsInside = rest.constant >= 0 && rest.constant + size <= room;
-    const fits = fillsStruct || (this.isExplicit ? startsInside : rest.staysWithin(size, room));
-    return fits ? { index: new Offset(index), type, rest } : undefined;
+  /**
+   * In a buffer, a subscript is taken to stay in the array that it starts in, as the source language demands. If it does
+   * not, the chain still names the right bytes. Other memory has no bytes, so there this must be proved.
+   */
+  private mayAssume(member: Type, { constant, terms }: Offset, size: number): boolean {
+    const room = this.sizeOf(member);
+    const startsInside = constant >= 0 && constant + size <= room;
+    const staysInside = terms.every(({ isSubscript, scale }) => isSubscript && Math.abs(scale) < room);
+    return this.isExplicit && isAggregate(member) && startsInside && staysInside;
   }
 
-  private element(
-    list: Type & { element: Type; length: number },
-    offset: Offset,
-    size: number,
-    isAssumed: boolean,
-  ): Step | undefined {
+  private field(struct: StructType, { rest: offset, isAssumed }: Omit<Step, 'index'>, size: number): Step | undefined {
+    const position = memberAt(struct, Math.max(0, offset.constant), this.layout);
+    const type = struct.fields[position];
+    if (!type) return undefined;
+    const [index, rest] = [new Offset(position), offset.plus(-this.layout.memberOffset(struct, position))];
+    if (position === 0 && this.sizeOf(type) === this.sizeOf(struct)) return { index, type, rest, isAssumed };
+    if (rest.staysWithin(size, Math.min(this.sizeOf(type), 2 ** 32))) return { index, type, rest };
+    return this.mayAssume(type, rest, size) ? { index, type, rest, isAssumed: true } : undefined;
+  }
+
+  private element(list: ArrayType | VectorType, { rest: offset, isAssumed }: Omit<Step, 'index'>, size: number): Step | undefined {
     const type = list.element;
     const stride = this.layout.allocSize(type);
     const end = list.length ? list.length * stride : Infinity;
-    if (!stride || (isAssumed && offset.terms.some(({ scale }) => Math.abs(scale) >= end))) return undefined;
-    // The padding of a vector of three is no lane. A constant index past the end would be invalid.
-    const hasPadding = end < this.sizeOf(list);
-    if ((hasPadding || !offset.terms.length) && !offset.staysWithin(size, end)) return undefined;
+    // A lane's index is no address, and the padding of a vector of three is no lane.
+    const needsProof = !offset.terms.length || (list.kind === 'vector' && (isAssumed || list.length === 3));
+    if (!stride || (needsProof && !offset.staysWithin(size, end))) return undefined;
     const { quotient, remainder } = offset.separate(stride);
-    const isPlausible = this.isExplicit && (type.kind === 'struct' || (type.kind === 'array' && quotient.terms.length));
-    if (remainder.staysWithin(size, stride) || (isPlausible && remainder.constant + size <= stride))
-      return { index: quotient, type, rest: remainder };
-    // One long array is cheaper to index than a division is.
-    if (type.kind === 'array' && !this.isExplicit) return undefined;
+    if (remainder.staysWithin(size, stride)) return { index: quotient, type, rest: remainder };
+    if ((type.kind === 'struct' || quotient.terms.length) && this.mayAssume(type, remainder, size))
+      return { index: quotient, type, rest: remainder, isAssumed: true };
+    // One long array is cheaper to index than a division is. Before its start, a division would go wrong.
+    if (isAssumed || (type.kind === 'array' && !this.isExplicit)) return undefined;
     const exact = offset.divide(stride);
-    return exact.remainder.staysWithin(size, stride)
-      ? { index: exact.quotient, type, rest: exact.remainder }
-      : undefined;
+    return exact.remainder.staysWithin(size, stride) ? { index: exact.quotient, type, rest: exact.remainder } : undefined;
   }
 }

@@ -6,6 +6,8 @@ export interface Term {
   /** An integer of any width, or the way to compute an `i32`. */
   readonly value: Value | ((b: Builder) => Value);
   readonly isUnsigned?: boolean;
+  /** It is the subscript of an array in the source, not a step over raw bytes. */
+  readonly isSubscript?: boolean;
   /** The largest that a computed value can be. */
   readonly most?: number;
 }

@@ -28,7 +28,7 @@ import {
   type Value,
 } from 'passmill';
 import { replaceNamed } from '../../spirv/dialect.ts';
-import { descriptorAt, isDescriptorArray, isDescriptorCall, isReadOnly } from '../interface.ts';
+import { descriptorAt, isDescriptorArray, isDescriptorCall, isElementCount, isReadOnly } from '../interface.ts';
 import { Addresses, isDerived, pointerAt, variableOf } from './address.ts';
 import { gcd, Offset } from './offset.ts';
 import { isChoice, isNull, PointerWeb } from './pointer-web.ts';
@@ -49,6 +49,9 @@ const ZERO = int(I32, 0);
 const isPointer = ({ type }: Value): boolean => type.kind === 'pointer';
 const isArrayed = (variable: Value): variable is GlobalVariable =>
   variable instanceof GlobalVariable && isDescriptorArray(variable);
+
+const writesThrough = (user: Instruction, pointer: Value): boolean =>
+  user.is('store') || (user.is('call') && user.operands[0] === pointer && !isElementCount(user));
 
 function holdPointersAsIntegers(fn: Func): void {
   for (const inst of fn.instructions) {
@@ -205,7 +208,7 @@ class Rewriter {
     const choices = [...new Set(pointers)].map((pointer) => {
       const { which, element, offset } = this.positionOf(pointer);
       const variables = [...this.web.variablesOf(pointer)].filter((variable) => !isNull(variable));
-      const allowed = variables.filter((variable) => !user.is('store') || !isReadOnly(variable));
+      const allowed = variables.filter((variable) => !writesThrough(user, pointer) || !isReadOnly(variable));
       const cases = (allowed.length ? allowed : variables).map((variable) => {
         const base = isArrayed(variable) ? descriptorAt(b, variable, element, true) : variable;
         return { number: this.numberOf(variable), pointer: pointerAt(b, { base, offset }, pointer.type) };
