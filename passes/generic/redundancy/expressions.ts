@@ -10,8 +10,10 @@ export class ExpressionHasher {
   hash(instruction: Instruction): number {
     const { operands, info, type } = instruction;
     let hash = mix(info.id, type.id << 8);
-    if (info.commutative || instruction.is('icmp', 'fcmp'))
-      return mix(hash, mix(1, this.numberOf(operands[0])) + mix(1, this.numberOf(operands[1])));
+    if (info.commutative || instruction.is('icmp', 'fcmp')) {
+      const [left, right] = [this.numberOf(operands[0]), this.numberOf(operands[1])];
+      return mix(mix(hash, Math.min(left, right)), Math.max(left, right));
+    }
     for (const operand of operands) hash = mix(hash, this.numberOf(operand));
     if (instruction.is('shufflevector')) return instruction.mask.reduce(mix, hash);
     if (instruction.is('phi')) return mix(hash, this.numberOf(instruction.block));
