@@ -26,7 +26,10 @@ const range = (length: number) => Array.from({ length }, (_, index) => index);
 const earlyExits = (blocks: number) => `define internal i32 @f(i32 %v0) {
   br label %b0
   ${range(blocks)
-    .map((at) => `b${at}: %v${at + 1} = mul i32 %v${at}, 3\n%c${at} = icmp eq i32 %v${at + 1}, ${at}\nbr i1 %c${at}, label %end, label %b${at + 1}`)
+    .map(
+      (at) =>
+        `b${at}: %v${at + 1} = mul i32 %v${at}, 3\n%c${at} = icmp eq i32 %v${at + 1}, ${at}\nbr i1 %c${at}, label %end, label %b${at + 1}`,
+    )
     .join('\n')}
   b${blocks}: br label %end
   end: %r = phi i32 ${range(blocks + 1).map((at) => `[%v${at}, %b${at}]`)}
@@ -34,18 +37,23 @@ const earlyExits = (blocks: number) => `define internal i32 @f(i32 %v0) {
 }`;
 
 const fallThrough = (blocks: number) => `define internal i32 @f(i32 %x) {
-  entry: switch i32 %x, label %b0 [${range(blocks).map((at) => `i32 ${at}, label %b${at + 1}`).join(' ')}]
+  entry: switch i32 %x, label %b0 [${range(blocks)
+    .map((at) => `i32 ${at}, label %b${at + 1}`)
+    .join(' ')}]
   b0: %v0 = add i32 %x, 1
   br label %b1
   ${range(blocks)
-    .map((at) => `b${at + 1}: %p${at} = phi i32 [%x, %entry], [%v${at}, %b${at}]\n%v${at + 1} = mul i32 %p${at}, 3\nbr label %b${at + 2}`)
+    .map(
+      (at) =>
+        `b${at + 1}: %p${at} = phi i32 [%x, %entry], [%v${at}, %b${at}]\n%v${at + 1} = mul i32 %p${at}, 3\nbr label %b${at + 2}`,
+    )
     .join('\n')}
   b${blocks + 1}: ret i32 %v${blocks}
 }`;
 
 const SHAPES: Record<string, (blocks: number) => string> = {
   'random, without loops': (blocks) => randomFunction('f', 1, { blocks, reach: 6, backwards: 0 }),
-  'random, with far branches': (blocks) => randomFunction('f', 1, { blocks, reach: blocks, backwards: 0 }),
+  'random, with far branches': (blocks) => randomFunction('f', 1, { blocks, reach: 100, backwards: 0 }),
   'random, with irreducible loops': (blocks) => randomFunction('f', 1, { blocks, reach: 4, backwards: 0.2 }),
   'early exits': earlyExits,
   'a switch that falls through': fallThrough,
@@ -66,7 +74,9 @@ export default function vulkan() {
 
   startTable('Vulkan shaders by size', ['control flow', ...SIZES.map((size) => `${size} blocks`)]);
   for (const [name, make] of Object.entries(SHAPES)) {
-    const sides = SIZES.map((size) => ({ commands: [[...PASSMILL, 'llc', ...FLAGS, save(`size${size}`, make(size))]] }));
+    const sides = SIZES.map((size) => ({
+      commands: [[...PASSMILL, 'llc', ...FLAGS, save(`size${size}`, make(size))]],
+    }));
     printRow(name, ...measure(sides, 1).map(({ milliseconds }) => formatTime(milliseconds)));
   }
 }

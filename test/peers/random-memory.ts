@@ -1,5 +1,19 @@
 /** Random shaders that read and write memory of random types in random ways, with the bytes that they must produce. */
-import { DataLayout, arrayType, FLOAT, I16, I32, I64, I8, isAggregate, memberCount, memberType, structType, type Type, vectorType } from 'passmill';
+import {
+  DataLayout,
+  arrayType,
+  FLOAT,
+  I16,
+  I32,
+  I64,
+  I8,
+  isAggregate,
+  memberCount,
+  memberType,
+  structType,
+  type Type,
+  vectorType,
+} from 'passmill';
 import { random } from './random.ts';
 import { bind, shader } from './shader-text.ts';
 
@@ -48,7 +62,10 @@ export class RandomMemoryShader {
       return `ptr addrspace(11) ${this.emit(call)}`;
     });
     const casts = [...sources, 'ptr addrspace(3) @shared', 'ptr addrspace(10) @own'];
-    const pointers = [...casts.map((source) => this.emit(`addrspacecast ${source} to ptr`)), this.emit(`alloca ${types[5]}`)];
+    const pointers = [
+      ...casts.map((source) => this.emit(`addrspacecast ${source} to ptr`)),
+      this.emit(`alloca ${types[5]}`),
+    ];
     this.regions = types.map((type, index) => ({
       type,
       pointer: pointers[index],
@@ -175,7 +192,8 @@ export class RandomMemoryShader {
     const length = Math.min(room, this.below(2) ? LAYOUT.allocSize(type) : this.below(100));
     const count = this.below(3) ? length : this.hidden(length);
     const byte = this.below(3) ? undefined : this.below(60);
-    if (byte === undefined) this.lines.push(`call void @llvm.memmove.p0.p0.i32(ptr ${to.name}, ptr ${from.name}, i32 ${count}, i1 false)`);
+    if (byte === undefined)
+      this.lines.push(`call void @llvm.memmove.p0.p0.i32(ptr ${to.name}, ptr ${from.name}, i32 ${count}, i1 false)`);
     else {
       const value = this.below(2) ? byte : this.emit(`trunc i32 ${this.hidden(byte)} to i8`);
       this.lines.push(`call void @llvm.memset.p0.i32(ptr ${to.name}, i8 ${value}, i32 ${count}, i1 false)`);

@@ -11,7 +11,11 @@ export function withDeclarations(ir: string): string {
   )) {
     const params = args.match(/(?:<[^>]*>|\([^)]*\)|\{[^}]*\}|[^,])+/g) ?? [];
     const types = params.map((param) => param.trim().replace(/ (align \d+ )?(<[^>]*>|\S+)$/, ''));
-    if (!declarations.has(name)) declarations.set(name, `declare ${result} ${name}(${types.join(', ')})`);
+    if (!declarations.has(name))
+      declarations.set(
+        name,
+        `declare ${result} ${name}(${types.join(', ')})${/wave|convergence|barrier/.test(name) ? ' convergent' : ''}`,
+      );
   }
   return [ir, ...declarations.values()].join('\n');
 }

@@ -8,8 +8,7 @@ import { TRIPLE } from './shader-text.ts';
 
 const registry = createRegistry(BUNDLED);
 
-/** A binary module that `spirv-val` accepts for Vulkan 1.3. */
-export async function compileShader(ir: string, ...flags: string[]): Promise<Uint8Array> {
+export async function llc(ir: string, ...flags: string[]): Promise<Uint8Array> {
   const output: Uint8Array[] = [];
   let errors = '';
   const status = await runCommandLine(['llc', `-mtriple=${TRIPLE}`, '-filetype=obj', ...flags], {
@@ -21,7 +20,12 @@ export async function compileShader(ir: string, ...flags: string[]): Promise<Uin
     stderr: { write: (data) => void (errors += data), isTerminal: false },
   });
   if (status) throw new Error(errors);
-  const spirv = Buffer.concat(output);
+  return Buffer.concat(output);
+}
+
+/** A binary module that `spirv-val` accepts for Vulkan 1.3. */
+export async function compileShader(ir: string, ...flags: string[]): Promise<Uint8Array> {
+  const spirv = await llc(ir, ...flags);
   runPeer(spirvTool('spirv-val'), ['--target-env', 'vulkan1.3', '-'], spirv);
   return spirv;
 }

@@ -6,51 +6,59 @@
  *                                           load float, ptr addrspace(12) %x
  */
 import {
+  arrayType,
   Builder,
   type CallInst,
   CFG,
   Constant,
+  type DataLayout,
   errorAt,
   type Func,
   GlobalVariable,
   I32,
   Instruction,
   int,
-  intrinsicName,
   isPadding,
   type MDNode,
   type Module,
   type ModulePass,
   pass,
+  structType,
+  targetType,
+  type Type,
+  typeSuffix,
   type Value,
 } from 'passmill';
+import { bufferContents, MAKES_HANDLE } from './bindings.ts';
+
+/** Clang pads as HLSL does, where a vector of three ends with its last lane. In the data layout it is longer. */
+function tightened(fields: readonly Type[], layout: DataLayout): Type[] {
+  const tight = [...fields];
+  fields.slice(0, -1).forEach((field, index) => {
+    const excess = layout.allocSize(field) - layout.storeSize(field);
+    if (field.kind !== 'vector' || !excess) return;
+    const padding = isPadding(fields[index + 1]) ? layout.allocSize(fields[index + 1]) : 0;
+    if (padding >= excess) tight[index + 1] = targetType('spirv.Padding', [], [padding - excess]);
+    else tight[index] = arrayType(field.element, field.length);
+  });
+  return tight;
+}
 
 function bindingOf(buffer: GlobalVariable): CallInst {
   const [handle] = buffer.users.flatMap((user) => (user.is('store') ? [user.value] : []));
-  if (handle?.is('call') && handle.args.every((arg) => arg instanceof Constant)) return handle;
+  const isBound = handle?.is('call') && MAKES_HANDLE.test(handle.callee.name);
+  if (isBound && handle.args.every((arg) => arg instanceof Constant)) return handle;
   throw errorAt(buffer, `the constant buffer @${buffer.name} is never bound`);
 }
 
-function lowerMember(member: GlobalVariable, buffer: GlobalVariable, position: number): void {
-  const { valueType } = buffer;
-  const contents = valueType.kind === 'target' ? valueType.typeParams[0] : undefined;
-  const fields = contents?.kind === 'struct' ? contents.fields : [];
-  const index = fields.flatMap((field, at) => (isPadding(field) ? [] : [at]))[position];
-  if (index === undefined)
-    throw errorAt(member, `the constant buffer @${buffer.name} has no place for @${member.name}`);
-  const name = intrinsicName('spv.resource.getpointer', member.type, [], [member.type, valueType]);
+/** Puts a pointer that is made at the start of each function in the place of a variable. */
+function replaceInFunctions(member: GlobalVariable, make: (b: Builder) => Value): void {
   const pointers = new Map<Func, Value>();
-  for (const { user, index: operand } of member.uses) {
+  for (const { user, index } of member.uses) {
     if (!(user instanceof Instruction)) throw errorAt(member, `@${member.name} has no address outside a function`);
     const fn = user.func!;
-    if (!pointers.has(fn)) {
-      const b = Builder.atStart(fn.entry);
-      pointers.set(
-        fn,
-        b.callNamed(name, member.type, [b.insert(bindingOf(buffer).clone()), int(I32, index)], member.name),
-      );
-    }
-    user.setOperand(operand, pointers.get(fn)!);
+    if (!pointers.has(fn)) pointers.set(fn, make(Builder.atStart(fn.entry)));
+    user.setOperand(index, pointers.get(fn)!);
   }
   member.erase();
 }
@@ -58,7 +66,23 @@ function lowerMember(member: GlobalVariable, buffer: GlobalVariable, position: n
 function lowerBuffer(node: MDNode): void {
   const [buffer, ...members] = node.items.map((_, index) => node.value(index));
   if (!(buffer instanceof GlobalVariable)) return;
-  members.forEach((member, position) => member instanceof GlobalVariable && lowerMember(member, buffer, position));
+  const { valueType, module } = buffer;
+  const contents = bufferContents(valueType);
+  if (valueType.kind !== 'target' || contents?.kind !== 'struct')
+    throw errorAt(buffer, `@${buffer.name} is no buffer that holds a struct`);
+  const fields = contents.packed ? tightened(contents.fields, module.dataLayout) : contents.fields;
+  const type = targetType(valueType.name, [structType(fields, contents.packed)], valueType.intParams);
+  const indices = [...fields.keys()].filter((index) => !isPadding(fields[index]));
+  members.forEach((member, position) => {
+    if (!(member instanceof GlobalVariable)) return;
+    if (position >= indices.length) throw errorAt(member, `@${buffer.name} has no place for @${member.name}`);
+    replaceInFunctions(member, (b) => {
+      const { callee, args } = bindingOf(buffer);
+      const handle = b.callNamed(`${callee.name}.tight`, type, args);
+      const name = `llvm.spv.resource.getpointer.${typeSuffix(member.type)}.${typeSuffix(type)}`;
+      return b.callNamed(name, member.type, [handle, int(I32, indices[position])], member.name);
+    });
+  });
 }
 
 @pass({

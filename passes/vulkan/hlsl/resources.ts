@@ -95,7 +95,7 @@ function pointersFor(calls: readonly CallInst[], bindings: Bindings, varying: Re
   const choices: Instruction[] = [];
   for (const handle of pointers.keys()) {
     for (const user of (handle as Instruction).users) {
-      if (!user.is('phi', 'select') || pointers.has(user)) continue;
+      if (!user.is('phi', 'select') || user.type !== handle.type || pointers.has(user)) continue;
       const twin = user.clone();
       twin.mutateType(PTR);
       pointers.set(user, twin.insertBefore(user));

@@ -1,5 +1,5 @@
 /** The types of the `llvm.spv.*` intrinsics. LLVM checks them when it reads a module, and so must we. */
-import { type CallInst, errorAt, I1, I32, type Type, vectorType, VOID, withScalar } from 'passmill';
+import { type CallInst, errorAt, I1, I32, type Instruction, type Type, vectorType, VOID, withScalar } from 'passmill';
 import type { Expansion, Expansions } from '../../spirv/expansions.ts';
 import { isLegalVector, isOddInteger } from '../../spirv/legal-types.ts';
 
@@ -34,6 +34,15 @@ function check(call: CallInst, signature: string): void {
     throw wrongType(call);
 }
 
+/** Structuring needs the call's convergence token, so the calls that were put after `previous` take it over. */
+function passOnToken(call: CallInst, previous: Instruction | undefined): void {
+  for (let inst = call.prev; inst && inst !== previous; inst = inst.prev) {
+    if (!inst.is('call')) continue;
+    inst.bundles = call.bundles;
+    inst.attributes = inst.attributes.withFn(inst.attributes.fn.with('convergent'));
+  }
+}
+
 /** By name without `llvm.spv.`: a letter for the result and for each parameter, and the expansion. */
 export type Intrinsics = Readonly<Record<string, readonly [signature: string, expand: Expansion]>>;
 
@@ -43,7 +52,10 @@ export const checkedExpansions = (intrinsics: Intrinsics): Expansions =>
       `spv.${name}`,
       (b, args, call) => {
         check(call, signature);
-        return expand(b, args, call);
+        const previous = call.prev;
+        const result = expand(b, args, call);
+        if (call.bundles.length) passOnToken(call, previous);
+        return result;
       },
     ]),
   );

@@ -49,6 +49,7 @@ import type { Place } from './locate.ts';
 import { quotientOf } from './offset.ts';
 import { requireIndexing } from './descriptor-indexing.ts';
 import { isNull } from './pointer-web.ts';
+import { isAtomic, removePrivateAtomics } from './private-atomics.ts';
 import { describe, retype, type Variable } from './variables.ts';
 
 export const LayoutOptions = options({
@@ -104,11 +105,8 @@ class Survey {
     const { variable, sites } = this.entryFor(variableOf(base), user);
     const descriptor = isDescriptorCall(base) ? base : undefined;
     const { kind, type } = this.classify(user, index, variable);
-    const isAtomic = user.is('call') && spirvFunction(user.callee)?.entry.category === 'Atomic';
-    if ((kind === 'store' || isAtomic) && isReadOnly(variable.value))
+    if ((kind === 'store' || (user.is('call') && isAtomic(user))) && isReadOnly(variable.value))
       throw errorAt(user, `@${variable.value.name} cannot be written`);
-    if (isAtomic && variable.space !== Space.workgroup && variable.space !== Space.storageBuffer)
-      throw errorAt(user, 'an atomic in a shader needs work-group memory or a storage buffer');
     const size = this.module.dataLayout.storeSize(type.scalar);
     const align = Math.min(size & -size || 1, (user.is('load', 'store') && user.align) || Infinity, 8);
     sites.push({ user, index, kind, type, descriptor, offset: isHandleType(type) ? offset : offset.alignedTo(align) });
@@ -222,6 +220,7 @@ export class FormAccessChains implements ModulePass {
       relaxed: this.target.maxVersion > FIRST_VERSION,
       scalar: layout === 'scalar',
     }));
+    removePrivateAtomics(module);
     eraseUnusedGlobals(module);
     const { variables, pointless, derived } = new Survey(module);
     // A loaded value may be an index in another address, so nothing is replaced until all chains are made.

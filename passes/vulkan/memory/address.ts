@@ -82,7 +82,12 @@ export class Addresses {
     const isSubscript = gep instanceof Instruction && gep.is('getelementptr') && !isBytes(gep.sourceType);
     const constant = gepOffset(gep, this.layout, (index, scale) => {
       const { constant: part, terms } = scaledIndex(index, scale);
-      offset = offset.plus(new Offset(part, terms.map((term) => ({ ...term, isSubscript }))));
+      offset = offset.plus(
+        new Offset(
+          part,
+          terms.map((term) => ({ ...term, isSubscript })),
+        ),
+      );
     });
     if (constant === undefined) throw errorAt(gep, 'this offset is too large for a shader');
     offset = offset.plus(constant);

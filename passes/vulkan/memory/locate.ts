@@ -1,5 +1,14 @@
 /** Finds the member of a variable that an access lies in, as the indices of an access chain. */
-import { type ArrayType, type VectorType, type DataLayout, isAggregate, isPadding, memberAt, type StructType, type Type } from 'passmill';
+import {
+  type ArrayType,
+  type VectorType,
+  type DataLayout,
+  isAggregate,
+  isPadding,
+  memberAt,
+  type StructType,
+  type Type,
+} from 'passmill';
 import { endsInRuntimeArray, isPacked } from './layout.ts';
 import { Offset } from './offset.ts';
 
@@ -73,7 +82,11 @@ export class Locator {
     return this.mayAssume(type, rest, size) ? { index, type, rest, isAssumed: true } : undefined;
   }
 
-  private element(list: ArrayType | VectorType, { rest: offset, isAssumed }: Omit<Step, 'index'>, size: number): Step | undefined {
+  private element(
+    list: ArrayType | VectorType,
+    { rest: offset, isAssumed }: Omit<Step, 'index'>,
+    size: number,
+  ): Step | undefined {
     const type = list.element;
     const stride = this.layout.allocSize(type);
     const end = list.length ? list.length * stride : Infinity;
@@ -87,6 +100,8 @@ export class Locator {
     // One long array is cheaper to index than a division is. Before its start, a division would go wrong.
     if (isAssumed || (type.kind === 'array' && !this.isExplicit)) return undefined;
     const exact = offset.divide(stride);
-    return exact.remainder.staysWithin(size, stride) ? { index: exact.quotient, type, rest: exact.remainder } : undefined;
+    return exact.remainder.staysWithin(size, stride)
+      ? { index: exact.quotient, type, rest: exact.remainder }
+      : undefined;
   }
 }
