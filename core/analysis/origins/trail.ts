@@ -44,6 +44,7 @@ export class Trail {
 
   /** The nearest trail that is more than a copy, or one on a cycle of copies. */
   get source(): Trail {
+    if (this.knownSource) return this.knownSource;
     const chain = new Set<Trail>([this]);
     for (const trail of chain) if (!trail.knownSource && trail.step.kind === 'copy') chain.add(trail.inputs[0]);
     const last = [...chain].at(-1)!;
