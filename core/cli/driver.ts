@@ -50,6 +50,8 @@ export interface DriverRecipe extends Recipe {
 export interface DriverSpec extends Pick<Usage, 'name' | 'description' | 'joined'> {
   /** The command's own flags. Passes and services may inject these groups too. */
   readonly options?: readonly OptionGroup[];
+  /** Without `--out-dir` several inputs are one program: only the first is run, and its recipe reads the others. */
+  readonly joinsInputs?: boolean;
   /** Text to end the help with. */
   epilogue?(host: Host): string;
   /** Called for each input, so it may depend on the file's name. */
@@ -133,7 +135,8 @@ export async function runDriver(spec: DriverSpec, args: readonly string[], outer
   const { values: specifiers, rest } = takeFlag(LOAD_PLUGIN, args);
   const host = await withPlugins({ ...outer, registry: outer.registry.fork() }, specifiers);
   const request = await parseRequest(spec, rest, host);
-  const { inputs, output, outDir } = request;
+  const { output, outDir } = request;
+  const inputs = spec.joinsInputs && outDir === undefined ? request.inputs.slice(0, 1) : request.inputs;
   const { disableOutput, printPasses } = parseOptions(DRIVER_OPTIONS, request.flags);
   if (printPasses) {
     host.stdout.write(await passList(host.registry));
