@@ -36,6 +36,18 @@ export function elementType(arg: Argument): Type {
   return [spelled, ...named].find(isUsable) ?? [pointeeOf(arg)].find(isUsable) ?? I32;
 }
 
+/** The type that all accesses of a buffer have, where that spares a cast at each. Otherwise the declared one. */
+export function accessedType(arg: Argument, declared: Type): Type {
+  const pointers = [arg, ...arg.users.filter((user) => user.is('getelementptr'))];
+  const accesses = pointers.flatMap(({ users }) =>
+    users.flatMap((user) => (user.is('load') ? user : user.is('store') ? user.value : [])),
+  );
+  const [type, ...others] = new Set(accesses.map((value) => value.type));
+  return type && !others.length && type.bits === declared.bits && type.bits >= 32 && type.scalar.bits >= 32
+    ? type
+    : declared;
+}
+
 /** The values of OpenCL's `CL_KERNEL_ARG_*` constants. */
 const ADDRESS_QUALIFIERS: Readonly<Record<number, number>> = {
   [AddressSpace.global]: 0x119b,

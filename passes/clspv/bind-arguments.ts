@@ -25,6 +25,7 @@ import {
   type MDNode,
   type Module,
   type ModulePass,
+  type OptionsOf,
   pass,
   structType,
   type TargetType,
@@ -37,9 +38,23 @@ import { decorate } from '../spirv/dialect.ts';
 import { AccessQualifier, Decoration, Dim } from '../spirv/enums.generated.ts';
 import { imageShape, SAMPLER } from '../spirv/handles.ts';
 import { addResource, addSpecSizedArray, type DescriptorBinding, Space } from '../vulkan/interface.ts';
-import { argumentDetails, argumentName, dataType, elementType, kernelAttributes } from './argument-types.ts';
+import {
+  accessedType,
+  argumentDetails,
+  argumentName,
+  dataType,
+  elementType,
+  kernelAttributes,
+} from './argument-types.ts';
 import { isImage } from './images.ts';
-import { ArgumentOptions, type ArgumentSettings, type Storage } from './options.ts';
+import {
+  ArgumentOptions,
+  type ArgumentSettings,
+  hasNonUniformGroups,
+  LanguageOptions,
+  type Storage,
+  WorkItemOptions,
+} from './options.ts';
 import {
   chooseStorage,
   contains,
@@ -223,11 +238,14 @@ class KernelBinder {
 
   private bindBuffer(arg: Argument, place: DescriptorBinding): void {
     const { settings, variables } = this.context;
-    const storage = settings.constantsInUniform && addressSpaceOf(arg.type) === AddressSpace.constant ? 'ubo' : 'ssbo';
+    const isConstant = addressSpaceOf(arg.type) === AddressSpace.constant;
+    const storage = settings.constantsInUniform && isConstant ? 'ubo' : 'ssbo';
     const declared = elementType(arg);
-    // `vload_half` needs no 16-bit storage.
-    const element = declared === HALF && unsupportedWidth(HALF, storage, settings) ? I32 : declared;
-    this.checkWidths(element, storage);
+    // `vload_half` needs no 16-bit storage, and a device without bytes cuts them out of words.
+    const narrow = unsupportedWidth(declared, storage, settings);
+    const isInWords = declared === HALF ? narrow : narrow === 8 && !settings.hasBytes;
+    const element = isInWords ? I32 : accessedType(arg, declared);
+    this.checkWidths(isInWords ? I32 : declared, storage);
     if (contains(element, (part) => part.kind === 'pointer'))
       return this.error(`structures may not contain pointers, but those in the buffer '${argumentName(arg)}' do`);
     if (!this.isReflected(arg)) return;
@@ -238,6 +256,7 @@ class KernelBinder {
       structType([arrayType(element, length)]),
       SPACES[storage],
       place,
+      isConstant ? Decoration.NonWritable : undefined,
     );
     this.reflect(STORAGE_NAMES[storage].instruction, arg, place.set, place.binding);
     arg.replaceAllUsesWith(this.b.reinterpret(variable, arg.type));
@@ -357,20 +376,22 @@ function checkSettings({ clusters, dataInUniform, dataInPushConstants }: Argumen
 @pass({
   name: 'clspv-bind-arguments',
   summary: "Turn kernels' arguments into descriptors and push constants, and reflect them",
-  inject: [ArgumentOptions, Diagnostics],
+  inject: [ArgumentOptions, WorkItemOptions, LanguageOptions, Diagnostics],
   role: 'lowering',
   after: ['clspv-work-items', 'clspv-images'],
 })
 export class BindArguments implements ModulePass {
   constructor(
     private readonly settings: ArgumentSettings,
+    private readonly workItems: OptionsOf<typeof WorkItemOptions>,
+    private readonly language: OptionsOf<typeof LanguageOptions>,
     private readonly diagnostics: Diagnostics,
   ) {}
 
   runOnModule(module: Module): void {
     const { settings, diagnostics } = this;
     const commonCount = reflected(module, /^PushConstant/).length;
-    checkSettings(settings, commonCount > 0);
+    checkSettings(settings, commonCount > 0 || this.workItems.pushesGlobalOffset || hasNonUniformGroups(this.language));
     const context = { settings, diagnostics, commonCount, variables: new Variables(module) };
     for (const kernel of kernelsOf(module)) {
       if (kernel.callers.length)

@@ -3,6 +3,9 @@ import { definePlugin } from 'passmill';
 import { BindArguments } from './bind-arguments.ts';
 import { BUILTIN_PASSES } from './builtins/index.ts';
 import { CheckCalls } from './check-calls.ts';
+import { MarkCoherent } from './coherence.ts';
+import { WidenBytes } from './widen-bytes.ts';
+import { Workarounds } from './workarounds.ts';
 import { LowerImages } from './images.ts';
 import { Clspv } from './pipeline.ts';
 import { PrepareProgram } from './prepare.ts';
@@ -23,7 +26,10 @@ export default definePlugin({
     LowerWorkItems,
     MoveProgramData,
     PrepareProgram,
+    MarkCoherent,
     VectorsOfThree,
+    WidenBytes,
+    Workarounds,
     ...BUILTIN_PASSES,
   ],
   pipelines: [Clspv],

@@ -12,15 +12,15 @@ export function listOf<const Item extends string>(flag: string, items: readonly 
   return { ...list, parse: (given) => list.parse(given).map(check) };
 }
 
-/** The value of `OpSource` for each language, and whether its work-groups may differ in size. */
+/** Each language's version in `OpSource`, and the version of OpenCL that it belongs to. */
 export const LANGUAGES = {
-  'CL1.0': { version: 100, isNonUniform: false },
-  'CL1.1': { version: 110, isNonUniform: false },
-  'CL1.2': { version: 120, isNonUniform: false },
-  'CL2.0': { version: 200, isNonUniform: true },
-  'CL3.0': { version: 300, isNonUniform: true },
-  'CLC++': { version: 100, isNonUniform: true },
-  'CLC++2021': { version: 202100, isNonUniform: true },
+  'CL1.0': { version: 100, device: 120 },
+  'CL1.1': { version: 110, device: 120 },
+  'CL1.2': { version: 120, device: 120 },
+  'CL2.0': { version: 200, device: 200 },
+  'CL3.0': { version: 300, device: 300 },
+  'CLC++': { version: 100, device: 200 },
+  'CLC++2021': { version: 202100, device: 300 },
 } as const;
 
 export const LanguageOptions = options({
@@ -30,7 +30,7 @@ export const LanguageOptions = options({
 });
 
 export const hasNonUniformGroups = ({ language, nonUniform, uniform }: OptionsOf<typeof LanguageOptions>): boolean =>
-  (LANGUAGES[language].isNonUniform || nonUniform) && !uniform;
+  (LANGUAGES[language].device >= 200 || nonUniform) && !uniform;
 
 export const WorkItemOptions = options({
   globalOffset: option.switch('global-offset', 'Let the host give a global offset'),
@@ -50,6 +50,7 @@ export const ArgumentOptions = options({
   maxUniformSize: option.int('max-ubo-size', 65536, 'The bytes that a uniform buffer may have'),
   distinctSets: option.switch('distinct-kernel-descriptor-sets', 'Give each kernel its own descriptor set'),
   argumentInfo: option.switch('cl-kernel-arg-info', 'Reflect the types of all arguments, unused ones too'),
+  hasBytes: option.switch('int8', 'Use 8-bit integers; otherwise they are held in words', true),
   no8Bit: listOf('no-8bit-storage', STORAGES, 'Where the device cannot hold 8-bit numbers'),
   no16Bit: listOf('no-16bit-storage', STORAGES, 'Where the device cannot hold 16-bit numbers'),
 });

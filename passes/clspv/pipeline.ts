@@ -12,6 +12,10 @@ import { VulkanLegalize } from '../vulkan/pipelines.ts';
 import { BindArguments } from './bind-arguments.ts';
 import { EARLY_BUILTINS, LATE_BUILTINS } from './builtins/index.ts';
 import { CheckCalls } from './check-calls.ts';
+import { MarkCoherent } from './coherence.ts';
+import { WidenBytes } from './widen-bytes.ts';
+import { Workarounds } from './workarounds.ts';
+import { ArgumentOptions } from './options.ts';
 import { LowerImages } from './images.ts';
 import { PrepareProgram } from './prepare.ts';
 import { LowerPrintf } from './printf.ts';
@@ -30,8 +34,8 @@ const OPTIMIZERS: Readonly<Record<string, readonly Step[]>> = { 0: [AlwaysInline
 export const Clspv = pipeline({
   name: 'clspv-lowering',
   summary: 'All that passmill clspv runs after clang',
-  inject: [Module, LevelOptions],
-  steps: (module, { level, disabled }) => [
+  inject: [Module, LevelOptions, ArgumentOptions],
+  steps: (module, { level, disabled }, { hasBytes }) => [
     ...(module.dialect.pointers === 'typed' ? [{ pass: ConvertDialect, parameters: 'llvm-version=22' }] : []),
     HandleTypes,
     ...EARLY_BUILTINS,
@@ -47,6 +51,9 @@ export const Clspv = pipeline({
     CheckCalls,
     VectorsOfThree,
     KeepFloatsExact,
+    MarkCoherent,
     VulkanLegalize,
+    ...(hasBytes ? [] : [WidenBytes]),
+    Workarounds,
   ],
 });

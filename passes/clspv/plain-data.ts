@@ -8,6 +8,7 @@ import {
   int,
   isAggregate,
   isLifetimeMarker,
+  isOperation,
   memoryTransferOf,
   structType,
   type StructType,
@@ -36,9 +37,9 @@ export const contains = (type: Type, test: (part: Type) => boolean): boolean =>
 export function unsupportedWidth(
   type: Type,
   storage: Storage,
-  { no8Bit, no16Bit }: ArgumentSettings,
+  { no8Bit, no16Bit, hasBytes }: ArgumentSettings,
 ): number | undefined {
-  const widths = [...(no8Bit.includes(storage) ? [8] : []), ...(no16Bit.includes(storage) ? [16] : [])];
+  const widths = [...(no8Bit.includes(storage) || !hasBytes ? [8] : []), ...(no16Bit.includes(storage) ? [16] : [])];
   return widths.find((bits) => contains(type, (part) => part.scalar.bits === bits));
 }
 
@@ -55,11 +56,11 @@ export const wordsFor = (bytes: number): StructType => structType(Array<Type>(Ma
 export const isFlat = ({ fields }: StructType): boolean =>
   fields.every((field) => !isAggregate(field) && (field.kind !== 'vector' || isLegalVector(field, 4)));
 
-function isOnlyRead(arg: Argument): boolean {
-  const pointers = new Set<Value>([arg]);
+export function isOnlyRead(start: Value): boolean {
+  const pointers = new Set([start]);
   for (const pointer of pointers) {
     for (const { user, index } of pointer.uses) {
-      if (user.is('getelementptr', 'addrspacecast')) pointers.add(user);
+      if (isOperation(user, 'getelementptr', 'addrspacecast')) pointers.add(user);
       else if (
         !user.is('load') &&
         !(user.is('call') && (isLifetimeMarker(user) || (index === 1 && memoryTransferOf(user))))

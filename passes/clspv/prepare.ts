@@ -48,6 +48,9 @@ export class PrepareProgram implements ModulePass {
   runOnModule(module: Module): void {
     for (const name of ['llvm.used', 'llvm.compiler.used', 'llvm.global.annotations'])
       module.getVariable(name)?.erase();
+    const constructors = module.getVariable('llvm.global_ctors');
+    if (constructors)
+      return this.diagnostics.error('Vulkan runs no constructors of program-scope variables', constructors);
     const hidden = module.globals.filter(
       (global) =>
         !global.isDeclaration && !(global instanceof Func && global.isKernel) && global.linkage !== 'appending',

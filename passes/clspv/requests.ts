@@ -7,8 +7,8 @@ import { type Argument, type Builder, type CallInst, I32, int, type Type, typeSu
 const PUSH_CONSTANT = 'clspv.push.constant';
 
 /** A lane of the vector at this position among the push constants that all kernels have. */
-export const requestPushConstant = (b: Builder, position: number, lane: Value): Value =>
-  b.callNamed(PUSH_CONSTANT, I32, [int(I32, position), lane]);
+export const requestPushConstant = (b: Builder, position: number, lane: number): Value =>
+  b.callNamed(PUSH_CONSTANT, I32, [int(I32, position), int(I32, lane)]);
 
 export const isPushConstantRequest = (call: CallInst): boolean => call.callee.name === PUSH_CONSTANT;
 

@@ -29,7 +29,7 @@ import { reflect, takeSpecId } from './reflection.ts';
 import { requestPushConstant } from './requests.ts';
 
 export const SIZE_VECTOR = vectorType(I32, 3);
-const DIMENSIONS = [0, 1, 2].map((dimension) => int(I32, dimension));
+const DIMENSIONS = [0, 1, 2];
 
 /** In the order in which they lie, each at a multiple of 16 bytes. */
 const PUSH_CONSTANTS = [
@@ -48,7 +48,7 @@ type SpecConstant = keyof typeof SPEC_CONSTANTS;
 
 export function requiredSize(kernel: Func): number[] | undefined {
   const node = kernel.getMetadata('reqd_work_group_size');
-  return node && DIMENSIONS.map((_, index) => node.number(index) ?? 1);
+  return node && DIMENSIONS.map((at) => node.number(at) ?? 1);
 }
 
 /** What one module takes from its host. */
@@ -74,7 +74,7 @@ class Launch {
     return this.pushed.get(name)!;
   }
 
-  pushConstant(b: Builder, name: PushConstant, lane: Value): Value {
+  pushConstant(b: Builder, name: PushConstant, lane: number): Value {
     const call = requestPushConstant(b, 0, lane) as CallInst;
     this.reserve(name).push(call);
     return call;
@@ -98,54 +98,47 @@ class Launch {
   }
 }
 
-/** The values at one place in a kernel. A dimension is an `i32` below 3. */
+/** The values at one place in a kernel. */
 class WorkItem {
   constructor(
     readonly b: Builder,
     readonly launch: Launch,
   ) {}
 
-  builtIn(name: string, dimension: Value): Value {
+  builtIn(name: string, dimension: number): Value {
     const { b } = this;
     return b.load(I32, b.gep(SIZE_VECTOR, builtInVariable(b.module, name, SIZE_VECTOR), [0, dimension]));
   }
 
-  private pick(dimension: Value, lane: (index: number) => Value): Value {
-    const known = numberOf(dimension);
-    return known === undefined ? this.b.extractElement(this.b.vector([0, 1, 2].map(lane)), dimension) : lane(known);
-  }
-
-  localSize(dimension: Value): Value {
+  localSize(dimension: number): Value {
     const { b, launch } = this;
     const fixed = launch.hasFixedSizes ? requiredSize(b.block.parent!) : undefined;
-    return this.pick(dimension, (lane) =>
-      fixed ? int(I32, fixed[lane]) : spirvCall(b, 'SpecConstant', I32, [lane, 1]),
-    );
+    return fixed ? int(I32, fixed[dimension]) : spirvCall(b, 'SpecConstant', I32, [dimension, 1]);
   }
 
   /** A value that the host pushes if work-groups may differ, since one dispatch then sees only a part of the range. */
-  ofRange(name: PushConstant, dimension: Value, ofDispatch: () => Value): Value {
+  ofRange(name: PushConstant, dimension: number, ofDispatch: () => Value): Value {
     return this.launch.isNonUniform ? this.launch.pushConstant(this.b, name, dimension) : ofDispatch();
   }
 
-  enqueuedLocalSize(dimension: Value): Value {
+  enqueuedLocalSize(dimension: number): Value {
     return this.ofRange('EnqueuedLocalSize', dimension, () => this.localSize(dimension));
   }
 
-  globalSize(dimension: Value): Value {
+  globalSize(dimension: number): Value {
     return this.ofRange('GlobalSize', dimension, () =>
       this.b.mul(this.localSize(dimension), this.builtIn('NumWorkgroups', dimension)),
     );
   }
 
-  globalOffset(dimension: Value): Value {
+  globalOffset(dimension: number): Value {
     const { b, launch } = this;
     if (!launch.hasOffset) return int(I32, 0);
     if (launch.pushesOffset) return launch.pushConstant(b, 'GlobalOffset', dimension);
-    return this.pick(dimension, (lane) => launch.specConstant(b, 'GlobalOffset', lane));
+    return launch.specConstant(b, 'GlobalOffset', dimension);
   }
 
-  globalId(dimension: Value): Value {
+  globalId(dimension: number): Value {
     const { b, launch } = this;
     const id = this.builtIn('GlobalInvocationId', dimension);
     // The region's offset includes the global one, which hosts expect to find a place for all the same.
@@ -154,13 +147,13 @@ class WorkItem {
     return numberOf(offset) === 0 ? id : b.add(offset, id);
   }
 
-  groupId(dimension: Value): Value {
+  groupId(dimension: number): Value {
     const id = this.builtIn('WorkgroupId', dimension);
     const offset = this.ofRange('RegionGroupOffset', dimension, () => int(I32, 0));
     return numberOf(offset) === 0 ? id : this.b.add(offset, id);
   }
 
-  linear(id: (dimension: Value) => Value, size: (dimension: Value) => Value): Value {
+  linear(id: (dimension: number) => Value, size: (dimension: number) => Value): Value {
     const { b } = this;
     const [[x, y, z], [width, height]] = [DIMENSIONS.map(id), DIMENSIONS.slice(0, 2).map(size)];
     return b.add(b.mul(b.add(b.mul(z, height), y), width), x);
@@ -168,7 +161,7 @@ class WorkItem {
 }
 
 /** The functions that take a dimension, and what they give for one past the last. */
-const BY_DIMENSION: Readonly<Record<string, readonly [(item: WorkItem, dimension: Value) => Value, number]>> = {
+const BY_DIMENSION: Readonly<Record<string, readonly [(item: WorkItem, dimension: number) => Value, number]>> = {
   get_global_id: [(item, at) => item.globalId(at), 0],
   get_global_size: [(item, at) => item.globalSize(at), 1],
   get_global_offset: [(item, at) => item.globalOffset(at), 0],
@@ -211,10 +204,10 @@ function lower(item: WorkItem, name: string, dimension: Value | undefined): Valu
   const { b } = item;
   if (!dimension) return SCALARS[name](item);
   const [read, outside] = BY_DIMENSION[name];
-  const isInside = b.icmp('ult', dimension, DIMENSIONS.length);
-  const known = numberOf(isInside);
-  if (known !== undefined) return known ? read(item, dimension) : int(I32, outside);
-  return b.select(isInside, read(item, b.select(isInside, dimension, DIMENSIONS[0])), int(I32, outside));
+  const known = numberOf(dimension);
+  if (known !== undefined) return known >= 0 && known < DIMENSIONS.length ? read(item, known) : int(I32, outside);
+  const pick = (rest: Value, at: number): Value => b.select(b.icmp('eq', dimension, at), read(item, at), rest);
+  return DIMENSIONS.reduce<Value>(pick, int(I32, outside));
 }
 
 function fitsSignature({ args, returnType }: Func, name: string): boolean {

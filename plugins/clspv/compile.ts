@@ -8,12 +8,13 @@ import { InliningOptions } from '../../passes/clspv/prepare.ts';
 import { PrintfOptions } from '../../passes/clspv/printf.ts';
 import { ProgramDataOptions } from '../../passes/clspv/program-data.ts';
 import { VectorOptions } from '../../passes/clspv/vectors-of-three.ts';
+import { WorkaroundOptions } from '../../passes/clspv/workarounds.ts';
 import { parseVersion } from '../../passes/spirv/grammar.ts';
 import { LayoutOptions } from '../../passes/vulkan/memory/access-chains.ts';
 import { VulkanTarget } from '../../passes/vulkan/target.ts';
 import { writeBinary } from '../spirv/binary.ts';
 import { WriterOptions, writeShader } from './environment.ts';
-import { ClangOptions, FrontEnd, FrontEndOptions, pointerBits } from './front-end.ts';
+import { ClangOptions, FrontEnd, FrontEndOptions, linkedInputs, pointerBits } from './front-end.ts';
 import { expectsErrors, mismatches } from './verify.ts';
 
 const CommandOptions = options({
@@ -32,7 +33,6 @@ const CommandOptions = options({
 /** Flags that ask for what every module gets, or that allow what none needs. */
 const StandingOptions = options({
   longVectors: option.switch('long-vector', 'Support vectors of 8 and 16, which is always done'),
-  int8: option.switch('int8', 'Support 8-bit integers', true),
   packedStructs: option.switch('rewrite-packed-structs', 'Support packed structs in buffers, which is always done'),
   pointerNumbers: option.switch('hack-logical-ptrtoint', 'Support casts of pointers to integers, which is always done'),
   uniformLayout: option.switch('relaxed-ubo-layout', 'Take any type in a uniform buffer, which is always done'),
@@ -85,7 +85,10 @@ class Run {
       defaultOutput: () => `a${format.extensions[0]}`,
       read: async (source, session) => {
         if (verify) this.verified = { source: bytesToText(source.bytes), printed: '' };
-        if (request.get(FrontEndOptions).language === 'ir') return readModule(source, session, registry);
+        if (request.get(FrontEndOptions).language === 'ir') {
+          if (linkedInputs(request).length) throw new UserError('-x ir takes one input, or --out-dir');
+          return readModule(source, session, registry);
+        }
         this.frontEnd ??= new FrontEnd(request);
         const module = await readModule(await this.frontEnd.compile(input, source), session, registry);
         module.triple = `spirv${pointerBits(request)}-unknown-vulkan`;
@@ -99,6 +102,7 @@ const SPEC: Omit<DriverSpec, 'recipe'> = {
   name: 'passmill clspv',
   description: 'Compiles OpenCL C to a Vulkan compute shader. Passes that are named run on the IR from clang.',
   joined: ['O', 'D', 'I'],
+  joinsInputs: true,
   options: [
     CommandOptions,
     FrontEndOptions,
@@ -112,6 +116,7 @@ const SPEC: Omit<DriverSpec, 'recipe'> = {
     PrintfOptions,
     VectorOptions,
     ...BUILTIN_OPTIONS,
+    WorkaroundOptions,
     WriterOptions,
     StandingOptions,
   ],

@@ -1,7 +1,9 @@
 /** Writes a shader as clspv's hosts expect it: with its reflection, and a work-group size that they can specialize. */
 import {
   type CallInst,
+  Console,
   Constant,
+  printModule,
   type Func,
   I32,
   int,
@@ -29,6 +31,7 @@ import { VulkanEnvironment } from '../spirv/writer/vulkan-environment.ts';
 
 export const WriterOptions = options({
   debug: option.switch('g', 'Keep source lines and names in the module'),
+  showsInput: option.switch('show-producer-ir', 'Print the IR that the SPIR-V writer is given'),
   roundsToEven: listOf('rounding-mode-rte', ['16', '32', '64'], 'The widths of floats that must round to nearest even'),
 });
 
@@ -41,17 +44,9 @@ class ClspvEnvironment extends VulkanEnvironment {
     super(target);
   }
 
-  start({ module, builder, constants, types }: ModuleWriter): void {
-    const source = this.language.includes('++') ? SourceLanguage.CPP_for_OpenCL : SourceLanguage.OpenCL_C;
+  start({ builder }: ModuleWriter): void {
+    const source = this.language.includes('++') ? SourceLanguage.OpenCL_CPP : SourceLanguage.OpenCL_C;
     builder.add(Section.Source, Op.Source, 0, [source, LANGUAGES[this.language].version]);
-    for (const node of reflected(module, /^SpecConstantWorkgroupSize$/)) {
-      const lanes = [1, 2, 3].map((index) => specConstant(constants, node.number(index), int(I32, 1)));
-      builder.decorate(
-        builder.declare(Op.SpecConstantComposite, types.id(SIZE_VECTOR), lanes),
-        Decoration.BuiltIn,
-        BuiltIn.WorkgroupSize,
-      );
-    }
   }
 
   /** The struct of a kernel's plain data has offsets. It is only taken apart, so it needs no other type. */
@@ -74,7 +69,19 @@ class ClspvEnvironment extends VulkanEnvironment {
           ExecutionMode.RoundingModeRTE,
           Number(bits),
         ]);
+    writeWorkgroupSize(writer);
     writeReflection(writer);
+  }
+}
+
+function writeWorkgroupSize({ module, builder, constants, types }: ModuleWriter): void {
+  for (const node of reflected(module, /^SpecConstantWorkgroupSize$/)) {
+    const lanes = [1, 2, 3].map((index) => specConstant(constants, node.number(index), int(I32, 1)));
+    builder.decorate(
+      builder.declare(Op.SpecConstantComposite, types.id(SIZE_VECTOR), lanes),
+      Decoration.BuiltIn,
+      BuiltIn.WorkgroupSize,
+    );
   }
 }
 
@@ -113,6 +120,7 @@ function orderDeclarations(instructions: SpirvInst[], isDeclared: (id: Id) => bo
 export function writeShader(module: Module, session: Session): SpirvModule {
   const settings = session.get(WriterOptions);
   const environment = new ClspvEnvironment(session.get(VulkanTarget), settings, session.get(LanguageOptions).language);
+  if (settings.showsInput) session.get(Console).err(printModule(module));
   const writer = new ModuleWriter(module, environment);
   if (!settings.debug) writer.lineOperands = () => undefined;
   const shader = writer.write();

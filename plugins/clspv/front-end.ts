@@ -1,11 +1,11 @@
 /** Runs clang, which turns OpenCL C into bitcode and does nothing else. */
 import { execFile } from 'node:child_process';
-import { statSync } from 'node:fs';
-import { availableParallelism } from 'node:os';
-import { resolve } from 'node:path';
+import { mkdtempSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { availableParallelism, tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
 import { option, options, Source, UserError } from 'passmill';
-import type { Request } from 'passmill/host';
-import { LanguageOptions } from '../../passes/clspv/options.ts';
+import { fileError, readInput, type Request } from 'passmill/host';
+import { LanguageOptions, LANGUAGES } from '../../passes/clspv/options.ts';
 import { findClang } from './find-clang.ts';
 
 /** Switches that clang takes as they are. */
@@ -63,14 +63,13 @@ function extensionsFor(request: Request): string[] {
   const { half, double, images, features } = request.get(FrontEndOptions);
   const refused = features.find((name) => !/^__opencl_c_\w+$/.test(name) || IMPOSSIBLE_FEATURES.includes(name));
   if (refused) throw new UserError(`-enable-feature-macros: '${refused}' is no feature that Vulkan can have`);
-  const { language } = request.get(LanguageOptions);
+  const { device } = LANGUAGES[request.get(LanguageOptions).language];
   // From 3.0 on the extension and the feature must agree.
-  const isOptional = language === 'CL3.0' || language === 'CLC++2021';
-  const writesVolumes = isOptional ? features.includes('__opencl_c_3d_image_writes') : images;
+  const writesVolumes = device >= 300 ? features.includes('__opencl_c_3d_image_writes') : images;
   return [
     ...EXTENSIONS,
     ...features,
-    ...(language === 'CL2.0' || language === 'CLC++' ? FEATURES_OF_2 : []),
+    ...(device === 200 ? FEATURES_OF_2 : []),
     ...(half ? ['cl_khr_fp16'] : []),
     ...(double ? ['cl_khr_fp64', '__opencl_c_fp64'] : []),
     ...(images ? ['__opencl_c_images'] : []),
@@ -83,6 +82,7 @@ export const pointerBits = (request: Request): number =>
 
 function clangArguments(request: Request): string[] {
   const { defines, includes, armDot, images } = request.get(FrontEndOptions);
+  const { language } = request.get(LanguageOptions);
   const switches = request.get(ClangOptions);
   const internal = [
     '-disable-llvm-passes',
@@ -91,7 +91,7 @@ function clangArguments(request: Request): string[] {
   ];
   return [
     `--target=${pointerBits(request) === 64 ? 'spir64' : 'spir'}-unknown-unknown`,
-    `-cl-std=${request.get(LanguageOptions).language}`,
+    `-cl-std=${language}`,
     // At -O0 clang would leave out the bodies of inline functions. The line tables locate the errors of later passes.
     ...'-x cl -c -emit-llvm -O1 -fno-strict-aliasing -gline-tables-only -cl-kernel-arg-info -Wunused-parameter -o -'.split(
       ' ',
@@ -102,10 +102,19 @@ function clangArguments(request: Request): string[] {
       switches[key as keyof typeof switches] ? [`-${flag}`] : [],
     ),
     ...(images ? [] : ['-U__IMAGE_SUPPORT__']),
-    ...['VULKAN=100', ...(armDot ? ARM_DOT_PRODUCTS : []), ...defines].map((macro) => `--define-macro=${macro}`),
+    ...[
+      'VULKAN=100',
+      `__OPENCL_VERSION__=${LANGUAGES[language].device}`,
+      ...(armDot ? ARM_DOT_PRODUCTS : []),
+      ...defines,
+    ].map((macro) => `--define-macro=${macro}`),
     ...includes.map((folder) => `--include-directory=${folder}`),
   ];
 }
+
+/** Without `--out-dir`, the inputs after the first are linked into it. */
+export const linkedInputs = ({ inputs, outDir }: Request): readonly string[] =>
+  outDir === undefined ? inputs.slice(1) : [];
 
 interface Outcome {
   readonly error: (Error & { code?: unknown }) | null;
@@ -125,18 +134,57 @@ export class FrontEnd {
     this.program = request.get(FrontEndOptions).clang ?? (host.env.PASSMILL_CLANG || findClang(host));
   }
 
-  /** Passes clang's messages on. */
   async compile(input: string, source: Source): Promise<Source> {
-    const { host, inputs } = this.request;
+    const { inputs, host } = this.request;
+    const others = linkedInputs(this.request);
+    if (others.length)
+      return new Source(
+        source.name,
+        await this.link(
+          input,
+          source,
+          others.map((other) => [other, readInput(host, other)]),
+        ),
+      );
     const position = inputs.indexOf(input);
-    for (const next of inputs.slice(position, position + 1 + availableParallelism()))
+    for (const next of inputs.slice(position + 1, position + 1 + availableParallelism()))
       if (!this.started.has(next) && this.isFile(next)) this.started.set(next, this.run(next));
-    const { error, bitcode, messages } = await (this.started.get(input) ?? this.run('-', source.bytes));
+    const outcome = this.started.get(input) ?? this.start(input, source);
     this.started.delete(input);
-    if (typeof error?.code === 'string') throw new UserError(`cannot run ${this.program}: ${error.code}`);
-    if (messages.length) host.stderr.write(messages);
-    if (error) throw new UserError('clang could not compile it', { file: source.name, line: 0, column: 0 });
-    return new Source(source.name, bitcode);
+    return new Source(source.name, await this.bitcodeOf(outcome, source));
+  }
+
+  /** Clang links too, but only bitcode in files. */
+  private async link(
+    input: string,
+    source: Source,
+    others: readonly (readonly [string, Source])[],
+  ): Promise<Uint8Array> {
+    const folder = mkdtempSync(join(tmpdir(), 'passmill-'));
+    try {
+      const flags: string[] = [];
+      for (const [index, [other, text]] of others.entries()) {
+        const path = join(folder, `${index}.bc`);
+        writeFileSync(path, await this.bitcodeOf(this.start(other, text), text));
+        flags.push('-Xclang', '-mlink-bitcode-file', '-Xclang', path);
+      }
+      return await this.bitcodeOf(this.start(input, source, flags), source);
+    } finally {
+      rmSync(folder, { recursive: true });
+    }
+  }
+
+  /** Passes clang's messages on. */
+  private async bitcodeOf(outcome: Promise<Outcome>, { name }: Source): Promise<Uint8Array> {
+    const { error, bitcode, messages } = await outcome;
+    if (typeof error?.code === 'string') throw fileError(`run ${this.program}`, error);
+    if (messages.length) this.request.host.stderr.write(messages);
+    if (error) throw new UserError('clang could not compile it', { file: name, line: 0, column: 0 });
+    return bitcode;
+  }
+
+  private start(input: string, source: Source, flags: readonly string[] = []): Promise<Outcome> {
+    return this.isFile(input) ? this.run(input, flags) : this.run('-', flags, source.bytes);
   }
 
   /** Anything else, such as a pipe, can be read only once. */
@@ -146,13 +194,13 @@ export class FrontEnd {
     );
   }
 
-  private run(input: string, text?: Uint8Array): Promise<Outcome> {
+  private run(input: string, flags: readonly string[] = [], text?: Uint8Array): Promise<Outcome> {
     const { cwd, env } = this.request.host;
     // To clang, such a name would be a flag or a file of flags.
     const path = !text && /^[-@]/.test(input) ? `./${input}` : input;
     return new Promise((done) => {
       const settings = { cwd, env, encoding: 'buffer', maxBuffer: Infinity } as const;
-      const child = execFile(this.program, [...this.args, path], settings, (error, bitcode, messages) =>
+      const child = execFile(this.program, [...this.args, ...flags, path], settings, (error, bitcode, messages) =>
         done({ error, bitcode, messages }),
       );
       // If clang ends before it has read all, its status tells.
