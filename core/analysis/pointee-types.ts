@@ -105,10 +105,9 @@ export class PointeeTypeInfo {
     for (const fn of module.functions) this.readSignature(fn, hints);
     const instructions = module.definitions.flatMap((fn) => fn.instructions);
     for (const instruction of instructions) this.readAccess(instruction);
-    // Where two types meet, the cast falls on the flow that is read last. That is best a cast already, or else a phi.
-    for (const instruction of instructions) if (!instruction.is('phi', 'bitcast')) this.readFlow(instruction);
+    // Where two types meet, the cast falls on the flow that is read last, and a phi has no better claim to either.
+    for (const instruction of instructions) if (!instruction.is('phi')) this.readFlow(instruction);
     for (const instruction of instructions.toReversed()) if (instruction.is('phi')) this.readFlow(instruction);
-    for (const instruction of instructions) if (instruction.is('bitcast')) this.readFlow(instruction);
     for (const variable of module.variables) {
       if (variable.initializer) this.classOf(variable)!.root.inner?.merge(this.classOf(variable.initializer));
     }
@@ -195,7 +194,7 @@ export class PointeeTypeInfo {
       const held = instruction.is('load') ? instruction : instruction.value;
       if (held.type.kind === 'pointer')
         this.classOf(instruction.pointer)?.merge(Pointers.to(held.type, this.classOf(held)));
-    } else if (instruction.is('phi', 'select', 'freeze') || instruction.is('bitcast', 'addrspacecast')) {
+    } else if (instruction.is('phi', 'select', 'freeze', 'addrspacecast')) {
       for (const operand of operands) this.classOf(instruction)?.merge(this.classOf(operand));
     } else if (instruction.is('icmp')) this.classOf(operands[0])?.merge(this.classOf(operands[1]));
     else if (instruction.is('ret') && instruction.value)

@@ -2,6 +2,7 @@
 import { definePlugin } from 'passmill';
 import { LowerAnnotations } from './annotations.ts';
 import { OpenclFromSpirv } from './from-spirv.ts';
+import { PlaceGlobals } from './globals.ts';
 import { HandleTypes } from './handle-types.ts';
 import { LowerOpenclIntrinsics } from './intrinsics.ts';
 import { PrepareKernels } from './kernels.ts';
@@ -16,6 +17,7 @@ export default definePlugin({
   passes: [
     LowerAnnotations,
     PrepareKernels,
+    PlaceGlobals,
     HandleTypes,
     OpenclToSpirv,
     LowerOpenclIntrinsics,

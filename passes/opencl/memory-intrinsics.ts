@@ -15,7 +15,7 @@ import {
   VOID,
   zero,
 } from 'passmill';
-import { spirvCall, temporary } from '../spirv/dialect.ts';
+import { asBytes, spirvCall, temporary } from '../spirv/dialect.ts';
 import { MemoryAccess } from '../spirv/enums.generated.ts';
 import type { Expansion, Expansions } from '../spirv/expansions.ts';
 
@@ -38,7 +38,7 @@ export const outlined =
       callingConv: 'spir_func',
     });
     if (helper.isDeclaration) {
-      helper.linkage = 'internal';
+      helper.linkage = 'linkonce_odr';
       build(helper, intrinsic);
     }
     return b.call(helper, args);
@@ -72,8 +72,7 @@ function loopFrame(helper: Func, intrinsic: Func): { entry: Builder; done: Block
   };
 }
 
-const byteAt = (b: Builder, pointer: Value, offset: Value): Value =>
-  b.inboundsGep(I8, b.pointerTo(I8, pointer), [offset]);
+const byteAt = (b: Builder, pointer: Value, offset: Value): Value => b.inboundsGep(I8, asBytes(b, pointer), [offset]);
 
 const setByLoop = outlined((helper, intrinsic) => {
   const [target, byte, length] = helper.args;
@@ -105,17 +104,14 @@ const memset: Expansion = (b, args, call) => {
   if (byte === undefined || size === undefined || size > MAX_STAGED_BYTES) return setByLoop(b, args, call);
   const initializer = byteArray(new Uint8Array(size).fill(byte));
   const align = alignOf(call, 0);
-  const name = `.memset.${byte}.${size}.${align}`;
-  const pattern =
-    b.module.getVariable(name) ??
-    b.module.addVariable(name, initializer.type, {
-      initializer,
-      align,
-      addressSpace: AddressSpace.constant,
-      isConstant: true,
-      linkage: 'internal',
-    });
-  return copy(b, call, args[0], pattern, align);
+  const pattern = b.module.addVariable('', initializer.type, {
+    initializer,
+    align,
+    addressSpace: AddressSpace.constant,
+    isConstant: true,
+    linkage: 'internal',
+  });
+  return copy(b, call, asBytes(b, args[0]), asBytes(b, pattern), align);
 };
 
 const memmove: Expansion = (b, args, call) => {

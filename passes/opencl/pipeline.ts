@@ -8,6 +8,7 @@ import { LegalizeIntegers } from '../spirv/integers.ts';
 import { OrderBlocks } from '../spirv/order-blocks.ts';
 import { LegalizeVectors } from '../spirv/vectors.ts';
 import { LowerAnnotations } from './annotations.ts';
+import { PlaceGlobals } from './globals.ts';
 import { HandleTypes } from './handle-types.ts';
 import { LowerOpenclIntrinsics } from './intrinsics.ts';
 import { PrepareKernels } from './kernels.ts';
@@ -20,6 +21,7 @@ export const OPENCL_LOWERING = pipeline({
   steps: [
     LowerAnnotations,
     PrepareKernels,
+    PlaceGlobals,
     // Early, since code that cannot be reached may be such as no other pass expects.
     OrderBlocks,
     HandleTypes,

@@ -6,6 +6,7 @@
  *   @__spirv_BuiltInWorkgroupId = external addrspace(7) constant ...  a built-in variable
  */
 import {
+  addressSpaceOf,
   type AllocaInst,
   Builder,
   builtinName,
@@ -15,6 +16,7 @@ import {
   type GlobalValue,
   type GlobalVariable,
   I32,
+  I8,
   Instruction,
   int,
   MDNode,
@@ -150,3 +152,7 @@ export function temporary(b: Builder, type: Type, details?: Details): AllocaInst
   const { entry } = b.block.parent!;
   return (b.block === entry ? b : Builder.atStart(entry)).alloca(type, details);
 }
+
+/** A cast even where pointers are opaque, so that a use as bytes says nothing of what the pointer points to elsewhere. */
+export const asBytes = (b: Builder, pointer: Value): Value =>
+  b.create('bitcast', b.module.pointerTo(I8, addressSpaceOf(pointer.type)), [pointer]);

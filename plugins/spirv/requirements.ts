@@ -213,7 +213,10 @@ export class Requirements {
         return;
     }
     if (this.hasHalf && this.isHalf(type)) this.capability(Capability.Float16);
-    if (entry.category === 'Atomic') {
+    if (op >= Op.SDot && op <= Op.SUDotAccSat) this.noteDotInput(this.definitions.typeOf(operands[0]));
+    else if (op === Op.Dot && this.definitions.get(type)?.operands.length === 2)
+      this.capability(Capability.BFloat16DotProductKHR);
+    else if (entry.category === 'Atomic') {
       const value = op === Op.AtomicStore ? this.definitions.typeOf(operands[3]) : this.definitions.get(type);
       if (value?.op === Op.TypeFloat) this.capability(FLOAT_ATOMICS[op]?.[value.operands[0]], `Op${entry.name}`);
       else if (value?.op === Op.TypeInt && value.operands[0] === 64) this.capability(Capability.Int64Atomics);
@@ -221,6 +224,12 @@ export class Requirements {
       const clustered = operands[1] === GroupOperation.ClusteredReduce;
       this.capability(clustered ? Capability.GroupNonUniformClustered : Capability.GroupNonUniformArithmetic);
     }
+  }
+
+  private noteDotInput(input: SpirvInst | undefined): void {
+    if (input?.op !== Op.TypeVector) return this.capability(Capability.DotProductInput4x8BitPacked);
+    const isBytes = input.operands[1] === 4 && this.definitions.get(input.operands[0])!.operands[0] === 8;
+    this.capability(isBytes ? Capability.DotProductInput4x8Bit : Capability.DotProductInputAll);
   }
 
   /** Float16Buffer allows pointers to halves, but no values. */

@@ -1,6 +1,6 @@
 /** `convert_<type>[_sat][_<rounding>]`, and casts between address spaces. */
 import { AddressSpace, Builder, type CastOpcode, type Func, I1, type Instruction, parseSourceType } from 'passmill';
-import { replaceNamed } from '../../spirv/dialect.ts';
+import { asBytes, replaceNamed } from '../../spirv/dialect.ts';
 import { StorageClass } from '../../spirv/enums.generated.ts';
 import { isOddInteger } from '../../spirv/legal-types.ts';
 import { callBuiltin, type Family, openclSpelling, qualified, type Rewrite, withSign } from './site.ts';
@@ -75,7 +75,7 @@ export const CONVERSION: Family = {
     const parts = CONVERT.exec(name);
     if (parts) return convert(parts);
     const space = SPACES.find((known) => name.replace(/^__/, '') === `to_${known.name}`);
-    if (space) return (site) => site.spirv('GenericCastToPtrExplicit', [site.args[0], space.storage]);
+    if (space) return (site) => site.spirv('GenericCastToPtrExplicit', [asBytes(site.b, site.args[0]), space.storage]);
     return name === 'get_fence'
       ? (site) => site.b.lshr(site.spirv('GenericPtrMemSemantics', site.args), FENCE_SHIFT)
       : undefined;

@@ -1,6 +1,7 @@
 /** Writes the body of one function. */
 import {
   AddressSpace,
+  addressSpaceOf,
   type AllocaInst,
   arrayType,
   type Block,
@@ -196,6 +197,9 @@ export class FunctionWriter extends ExpressionWriter {
     }
     this.variables.push(variable);
     if (isKernel && inst.align) builder.decorate(variable.id, Decoration.Alignment, inst.align);
+    if (count === 1 && addressSpaceOf(inst.type) === AddressSpace.generic && isKernel) {
+      return this.compute(Op.PtrCastToGeneric, pointerType(AddressSpace.generic, element), [variable.id]);
+    }
     if (count === 1) return { id: variable.id, type };
     const first = pointerType(AddressSpace.private, element);
     return isLogical

@@ -92,7 +92,8 @@ export class ModuleWriter {
     return this.locating(undefined, () => {
       environment.start?.(this);
       builder.add(Section.MemoryModel, Op.MemoryModel, 0, [environment.addressingModel, environment.memoryModel]);
-      for (const variable of module.variables) if (!variable.name.startsWith('llvm.')) this.constants.operand(variable);
+      for (const variable of module.variables)
+        if (variable.name && !variable.name.startsWith('llvm.')) this.constants.operand(variable);
       for (const fn of module.functions) if (fn.isDeclaration && this.isImported(fn)) this.declareFunction(fn);
       for (const fn of module.definitions) {
         const declared = this.declareFunction(fn);
