@@ -1,5 +1,6 @@
 /** Lowering for Vulkan shaders. */
 import { definePlugin } from 'passmill';
+import { CheckInterface } from './check-interface.ts';
 import { Structurize } from './control-flow/structurize.ts';
 import { KeepFloatsExact } from './exact-floats.ts';
 import { LowerConstantBuffers } from './hlsl/constant-buffers.ts';
@@ -20,6 +21,7 @@ export default definePlugin({
   apiVersion: 1,
   prefix: 'vulkan-',
   passes: [
+    CheckInterface,
     ExpandCopies,
     FormAccessChains,
     InlineReferences,

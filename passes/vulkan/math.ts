@@ -1,11 +1,12 @@
 /**
- * Turns LLVM's own intrinsics into GLSL.std.450 instructions, with whatever it takes to keep their meaning.
+ * Turns LLVM's own intrinsics and `srem` into GLSL.std.450 instructions, with whatever it takes to keep their meaning.
  *
  *   call float @llvm.floor.f32(float %x)   ->   call float @__spirv_glsl_Floor(float %x)
  *   call float @llvm.round.f32(float %x)   ->   truncate, then step away from zero if a half or more was lost
  */
 import {
-  type Builder,
+  type BinaryInst,
+  Builder,
   type CallInst,
   CFG,
   errorAt,
@@ -15,6 +16,7 @@ import {
   I32,
   int,
   intType,
+  isNonNegative,
   type Module,
   type ModulePass,
   pass,
@@ -23,7 +25,7 @@ import {
   type Value,
   withScalar,
 } from 'passmill';
-import { spirvCall } from '../spirv/dialect.ts';
+import { replaceNamed, spirvCall } from '../spirv/dialect.ts';
 import { type Expansion, EXPANSIONS, type Expansions, hasIrregularIntegers, pairOf } from '../spirv/expansions.ts';
 import { lowerIntrinsics } from '../spirv/intrinsics.ts';
 
@@ -129,6 +131,14 @@ const TABLE: Expansions = {
   'convert.from.fp16': (b, [x], { type }) => resizeFloat(b, b.reinterpret(x, HALF), type),
 };
 
+/** Vulkan leaves a remainder undefined if an operand is negative. */
+function lowerRemainder(inst: BinaryInst<'srem'>): void {
+  const { left, right } = inst;
+  if (isNonNegative(left) && isNonNegative(right)) return;
+  const b = Builder.before(inst);
+  replaceNamed(inst, b.sub(left, b.mul(b.binary('sdiv', left, right), right)));
+}
+
 @pass({
   name: 'vulkan-lower-math',
   summary: "Turn LLVM's intrinsics into GLSL.std.450 instructions",
@@ -138,5 +148,6 @@ const TABLE: Expansions = {
 export class LowerMath implements ModulePass {
   runOnModule(module: Module): void {
     lowerIntrinsics(module, TABLE);
+    for (const fn of module.definitions) fn.all('srem').forEach(lowerRemainder);
   }
 }

@@ -1,5 +1,6 @@
 /** From any IR to the IR that the SPIR-V writer takes for a shader. */
 import { type PassClass, pipeline, type Step } from 'passmill';
+import { ConvertToOpaquePointers } from '../generic/convert/opaque-pointers.ts';
 import { Dce } from '../generic/dce.ts';
 import { EarlyCse } from '../generic/early-cse.ts';
 import { FixIrreducible } from '../generic/fix-irreducible.ts';
@@ -11,6 +12,7 @@ import { LowerFreeze } from '../spirv/freeze.ts';
 import { ResolveHandleChoices } from '../spirv/handle-choices.ts';
 import { LegalizeIntegers } from '../spirv/integers.ts';
 import { LegalizeVectors } from '../spirv/vectors.ts';
+import { CheckInterface } from './check-interface.ts';
 import { Structurize } from './control-flow/structurize.ts';
 import { KeepFloatsExact } from './exact-floats.ts';
 import { LowerConstantBuffers } from './hlsl/constant-buffers.ts';
@@ -46,6 +48,7 @@ const lowering = (tidiesUp: boolean): Step[] => [
   LowerBooleans,
   LegalizeIntegers,
   ...(tidiesUp ? [Dce] : []),
+  CheckInterface,
   FixIrreducible,
   Structurize,
 ];
@@ -58,6 +61,7 @@ export const VulkanLegalize = pipeline({
 
 /** For the IR of clang's HLSL front end. Drivers optimize on their own, so this only tidies up after itself. */
 export const vulkanPipeline = (optLevel: number): Step[] => [
+  ConvertToOpaquePointers,
   LowerEntryPoints,
   LowerConstantExpressions,
   LowerConstantBuffers,

@@ -12,8 +12,9 @@ import { type LoopConstruct, nestLoops } from './loop-nest.ts';
 
 /** Deeper selections are put one after another, behind guards. Drivers nest far less than SPIR-V allows. */
 const PREFERRED_DEPTH = 40;
-/** One of SPIR-V's universal limits. */
+/** Two of SPIR-V's universal limits. */
 const MAX_DEPTH = 1023;
+const MAX_CASES = 16383;
 
 interface OpenLoop {
   readonly construct: LoopConstruct;
@@ -172,6 +173,7 @@ export class Constructs {
     const targets = this.dominators.graph.successors[from];
     if (!block.last!.is('br', 'switch', 'ret', 'unreachable'))
       throw errorAt(block.last, `'${block.last!.opcode}' has no form in a shader`);
+    if (targets.length - 1 > MAX_CASES) throw errorAt(block.last, `a SPIR-V switch has at most ${MAX_CASES} cases`);
     if (block.last!.operands.length > 1 && targets.every((target) => target === targets[0]))
       branchOnlyTo(block, this.blocks[targets[0]]);
     const edges = new Map<number, number[]>();

@@ -2,6 +2,7 @@
 import {
   Argument,
   arrayType,
+  type DataLayout,
   errorAt,
   GlobalVariable,
   I32,
@@ -44,6 +45,12 @@ const SHARED_SCOPES: Readonly<Record<number, Scope>> = {
   [Space.workgroup]: Scope.Workgroup,
   [Space.storageBuffer]: Scope.Device,
 };
+
+/** Nothing bounds what a parameter points to, so an access may also be to the objects that follow it. */
+const mayLieIn = (type: Type, { constant, terms }: Offset, size: number, layout: DataLayout): boolean =>
+  constant >= 0 &&
+  constant + size <= layout.allocSize(type) &&
+  terms.every(({ scale }) => scale < layout.allocSize(type));
 
 export class Fitter {
   private readonly blocks = new Map<Type, Type>();
@@ -93,7 +100,7 @@ export class Fitter {
     for (const { kind, type: accessed, offset } of accesses) {
       let plan: Accessor | Place | undefined;
       if (kind === 'count') plan = { indices: [], type, rest: offset };
-      else if (value instanceof Argument && !offset.staysWithin(1, layout.allocSize(type)) && type.kind !== 'array')
+      else if (value instanceof Argument && !mayLieIn(type, offset, layout.storeSize(accessed), layout))
         return undefined;
       else if (kind !== 'member') plan = planner.plan(accessed, offset, kind === 'store');
       else {
