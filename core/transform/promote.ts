@@ -57,6 +57,7 @@ class Promotion {
   readonly phis: PhiInst[] = [];
   /** What each load reads, which may be another load. */
   private readonly loaded = new Map<Value, Value>();
+  private readonly places = new Map<Block, Instruction | undefined>();
 
   constructor(private readonly dominators: DominatorTree) {}
 
@@ -89,9 +90,16 @@ class Promotion {
     if (alloca.name) phis.forEach((phi, version) => (phi.name = `${alloca.name}.${version}`));
     for (const phi of phis) {
       this.phis.push(phi);
-      for (const declare of declares) if (!phi.block.isPad) describe(declare, phi, phi.block.firstNonPhi!);
+      const place = declares.length ? this.placeBehindPhis(phi.block) : undefined;
+      if (place) for (const declare of declares) describe(declare, phi, place);
     }
     return true;
+  }
+
+  /** Remembered, since a block may get a phi for each of thousands of slots. */
+  private placeBehindPhis(block: Block): Instruction | undefined {
+    if (!this.places.has(block)) this.places.set(block, block.isPad ? undefined : block.firstNonPhi);
+    return this.places.get(block);
   }
 
   /** The block of the first access, if that is a write which dominates all others. */

@@ -22,7 +22,8 @@ it('leaves valid IR valid', { timeout: 3_600_000 }, async () => {
   let accepted = 0;
   for (const name of files.sort().filter((_, index) => index % STEP === 0)) {
     const input = readFileSync(SUITES + name);
-    const isOld = !old(input);
+    // LLVM 14 prints a warning as it refuses `ptr`.
+    const isOld = !/^[^;\n]*[\s(<]ptr[\s,)]/m.test(input.toString()) && !old(input);
     if (!isOld && current(input)) continue;
     accepted++;
     const checked = new Set<string>();
