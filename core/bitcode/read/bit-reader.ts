@@ -20,8 +20,19 @@ interface Scope {
 }
 
 const CHAR6 = 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._';
+const NO_ABBREVIATIONS: readonly Abbreviation[] = [];
 const NO_BYTES: Uint8Array = new Uint8Array(0);
 const SHORT_TEXT = 256;
+const UNABBREVIATED: Abbreviation = [Encoding.vbr, 6, Encoding.array, 6, Encoding.vbr, 6];
+/** Of the abbreviations in a block, and of the operands of each. */
+const MOST_ABBREVIATED = 1024;
+const NO_ARRAY = 2 ** 30 - 1;
+
+/** The 32 bits at a position; zeros past the end of the input. */
+function peek(words: Int32Array, position: number): number {
+  const shift = position & 31;
+  return (words[position >>> 5] >>> shift) | ((words[(position >>> 5) + 1] << (31 - shift)) << 1);
+}
 
 export class BitReader {
   /** In bits. */
@@ -33,11 +44,12 @@ export class BitReader {
   /** After `Step.subBlock`, which block it is. Call `enter` or `skip`. */
   blockId = 0;
   private readonly words: Int32Array;
+  private readonly blockInfo = new Map<number, readonly Abbreviation[]>();
   private scope: Scope;
   private readonly outerScopes: Scope[] = [];
   /** The operands, in halves. Few have a high half, so those are cleared only after a record that set one. */
-  private lows = new Int32Array(256);
-  private highs = new Int32Array(256);
+  private lows = new Int32Array(MOST_ABBREVIATED);
+  private highs = new Int32Array(MOST_ABBREVIATED);
   private hasHighs = false;
   /** The high half of the number that was just read. */
   private high = 0;
@@ -45,17 +57,11 @@ export class BitReader {
   constructor(
     private readonly bytes: Uint8Array,
     private readonly file: string,
-    private readonly blockInfo = new Map<number, readonly Abbreviation[]>(),
   ) {
     const aligned = bytes.byteOffset % 4 ? Uint8Array.from(bytes) : bytes;
     this.bytes = aligned;
     this.words = new Int32Array(aligned.buffer, aligned.byteOffset, aligned.length >>> 2);
-    this.scope = { width: 2, end: this.words.length * 32, abbreviations: [] };
-  }
-
-  /** A second cursor over the same stream, at its top level. */
-  fork(): BitReader {
-    return new BitReader(this.bytes, this.file, this.blockInfo);
+    this.scope = { width: 2, end: this.words.length * 32, abbreviations: NO_ABBREVIATIONS };
   }
 
   /** A reader of bits that a record holds as a blob. */
@@ -72,43 +78,20 @@ export class BitReader {
     return this.scope.end - this.position;
   }
 
-  /** The next 32 bits; zeros past the end of the input. */
-  private peek(): number {
-    const { words, position } = this;
-    const index = position >>> 5;
-    const shift = position & 31;
-    if (index + 1 < words.length) return (words[index] >>> shift) | ((words[index + 1] << (31 - shift)) << 1);
-    return index < words.length ? (words[index] >>> shift) | 0 : 0;
-  }
-
   fixed(width: number): number {
-    const bits = this.peek();
+    const bits = peek(this.words, this.position);
     this.position += width;
     return width < 32 ? bits & ~(-1 << width) : bits;
   }
 
   /** The low half of a number that is stored in chunks, each with a top bit that says that more follow. */
   vbr(width: number): number {
-    const bits = this.peek();
     const more = 1 << (width - 1);
-    const mask = (more - 1) | 0;
-    if ((bits & more) === 0) {
-      this.position += width;
-      return bits & mask;
-    }
-    if (width <= 16 && ((bits >> width) & more) === 0) {
-      this.position += 2 * width;
-      return (bits & mask) | (((bits >> width) & mask) << (width - 1));
-    }
-    return this.longVbr(width, more, mask);
-  }
-
-  private longVbr(width: number, more: number, mask: number): number {
     let low = 0;
     let high = 0;
     for (let shift = 0; shift < 64; shift += width - 1) {
-      const bits = this.peek();
-      const payload = bits & mask;
+      const bits = peek(this.words, this.position);
+      const payload = bits & ~(-1 << (width - 1));
       this.position += width;
       if (shift >= 32) high |= payload << (shift - 32);
       else {
@@ -124,9 +107,9 @@ export class BitReader {
   }
 
   /** A count of things that take at least `bitsEach` in what is left of the block. */
-  private length(width: number, bitsEach: number): number {
-    const length = this.vbr(width) >>> 0;
-    if (this.high !== 0 || length * bitsEach > this.bitsLeft) this.fail('a length is larger than its block');
+  private checkedLength(length: number, bitsEach: number): number {
+    if (length < 0 || length * bitsEach > this.scope.end - this.position)
+      this.fail('a length is larger than its block');
     return length;
   }
 
@@ -139,7 +122,8 @@ export class BitReader {
     for (;;) {
       const { scope } = this;
       if (this.position >= scope.end) this.fail('a block has no end');
-      const entry = this.fixed(scope.width) >>> 0;
+      const entry = peek(this.words, this.position) & ~(-1 << scope.width);
+      this.position += scope.width;
       if (entry >= Entry.unabbreviated) return this.record(entry);
       if (entry === Entry.subBlock) {
         this.blockId = this.vbr(8);
@@ -160,11 +144,12 @@ export class BitReader {
   private blockHeader(): Scope {
     const width = this.vbr(4);
     this.alignToWord();
-    const end = (this.fixed(32) >>> 0) * 32 + this.position;
-    if (end > this.scope.end)
+    const length = this.fixed(32);
+    const end = length * 32 + this.position;
+    if (length < 0 || end > this.scope.end)
       this.fail(this.outerScopes.length ? 'a block is longer than the block around it' : 'the file is truncated');
-    if (width < 2 || width > 32) this.fail(`a block has entries of ${width} bits`);
-    return { width, end, abbreviations: this.blockInfo.get(this.blockId) ?? [] };
+    if (width < 2 || width > 30) this.fail(`a block has entries of ${width} bits`);
+    return { width, end, abbreviations: this.blockInfo.get(this.blockId) ?? NO_ABBREVIATIONS };
   }
 
   enter(): void {
@@ -175,8 +160,7 @@ export class BitReader {
 
   /** Enters the block whose `Step.subBlock` left the reader at `position`. */
   enterAt(position: number, blockId: number): void {
-    this.scope = this.outerScopes[0] ?? this.scope;
-    this.outerScopes.length = 0;
+    while (this.outerScopes.length) this.scope = this.outerScopes.pop()!;
     this.position = position;
     this.blockId = blockId;
     this.enter();
@@ -197,7 +181,7 @@ export class BitReader {
   readBlockInfo(): void {
     this.enter();
     let target = -1;
-    for (let entry: number; (entry = this.fixed(this.scope.width) >>> 0) !== Entry.endBlock;) {
+    for (let entry: number; (entry = this.fixed(this.scope.width)) !== Entry.endBlock;) {
       if (entry === Entry.subBlock || this.bitsLeft <= 0) this.fail('the block of abbreviations is malformed');
       if (entry === Entry.defineAbbreviation)
         this.blockInfo.set(target, this.withAbbreviation(this.blockInfo.get(target) ?? []));
@@ -208,9 +192,10 @@ export class BitReader {
   }
 
   private withAbbreviation(known: readonly Abbreviation[]): Abbreviation[] {
-    if (known.length >= 1024) this.fail('a block has more than 1024 abbreviations');
+    if (known.length >= MOST_ABBREVIATED) this.fail('a block has too many abbreviations');
     const parts: number[] = [];
-    for (let left = this.length(5, 4); left > 0; left--) {
+    for (let left = this.checkedLength(this.vbr(5), 4); left > 0; left--) {
+      this.high = 0;
       const isLiteral = this.fixed(1) === 1;
       const encoding = isLiteral ? Encoding.literal : this.fixed(3);
       const hasWidth = encoding === Encoding.fixed || encoding === Encoding.vbr;
@@ -226,75 +211,96 @@ export class BitReader {
         this.fail('an abbreviation is malformed');
       parts.push(hasWidth && !argument ? Encoding.literal : encoding, argument);
     }
-    if (!parts.length || parts.length > 2048) this.fail('an abbreviation is malformed');
+    if (!parts.length || parts.length > 2 * MOST_ABBREVIATED) this.fail('an abbreviation is malformed');
     return [...known, parts];
   }
 
-  private reserve(count: number): void {
-    if (count <= this.lows.length) return;
+  private grow(count: number): Int32Array<ArrayBuffer> {
     const [lows, highs] = [new Int32Array(2 * count), new Int32Array(2 * count)];
     lows.set(this.lows);
     highs.set(this.highs);
-    [this.lows, this.highs] = [lows, highs];
+    this.highs = highs;
+    return (this.lows = lows);
   }
 
-  private scalar(encoding: number, argument: number): number {
-    if (encoding === Encoding.vbr) return this.vbr(argument);
-    if (encoding === Encoding.fixed) return this.fixed(argument);
-    return encoding === Encoding.literal ? argument : CHAR6.charCodeAt(this.fixed(6));
-  }
-
-  private keepHigh(index: number): void {
-    this.highs[index] = this.high;
-    this.hasHighs = true;
-    this.high = 0;
-  }
-
+  /** All of reading passes through this loop, so it calls nothing for a number that fits in one word. */
   private record(entry: number): number {
-    if (this.hasHighs) this.highs.fill(0, 0, this.count);
-    this.hasHighs = false;
-    this.at = this.count = this.high = 0;
-    let code: number;
-    if (entry === Entry.unabbreviated) {
-      code = this.vbr(6);
-      this.readArray(Encoding.vbr, 6);
-    } else {
-      const { abbreviations } = this.scope;
-      if (entry - Entry.firstAbbreviation >= abbreviations.length) this.fail('a record has an unknown abbreviation');
-      const parts = abbreviations[entry - Entry.firstAbbreviation];
-      code = this.scalar(parts[0], parts[1]);
-      this.reserve(parts.length);
-      for (let part = 2; part < parts.length; part += 2) {
-        const encoding = parts[part];
-        if (encoding === Encoding.array) this.readArray(parts[(part += 2)], parts[part + 1]);
-        else if (encoding === Encoding.blob) this.readBlob();
-        else {
-          this.lows[this.count++] = this.scalar(encoding, parts[part + 1]);
-          if (this.high !== 0) this.keepHigh(this.count - 1);
+    const { words } = this;
+    const { abbreviations } = this.scope;
+    if (entry - Entry.firstAbbreviation >= abbreviations.length) this.fail('a record has an unknown abbreviation');
+    const parts = entry === Entry.unabbreviated ? UNABBREVIATED : abbreviations[entry - Entry.firstAbbreviation];
+    if (this.hasHighs) this.clearHighs();
+    let { position, lows } = this;
+    let code = 0;
+    // The code counts as the operand -1. The part behind an array is repeated up to `arrayEnd`.
+    let count = -1;
+    let arrayEnd = NO_ARRAY;
+    for (let part = 0; part < parts.length && count < arrayEnd;) {
+      const encoding = parts[part];
+      const width = parts[part + 1];
+      let value = width;
+      if (encoding !== Encoding.literal) {
+        let bits = peek(words, position);
+        if (encoding === Encoding.fixed || encoding === Encoding.char6) {
+          position += width;
+          value = bits & ~(-2 << (width - 1));
+          if (encoding === Encoding.char6) value = CHAR6.charCodeAt(value);
+        } else {
+          const more = 1 << (width - 1);
+          const mask = ~(-1 << (width - 1));
+          let used = width;
+          value = bits & mask;
+          for (let shift = width - 1; (bits & more) !== 0 && used <= 32; shift += width - 1, used += width) {
+            bits >>= width;
+            value |= (bits & mask) << shift;
+          }
+          if (used <= 32) position += used;
+          else {
+            value = this.readLong(position, width, count, encoding);
+            position = this.position;
+          }
         }
       }
+      if (encoding === Encoding.array) {
+        this.position = position;
+        arrayEnd = count + this.checkedLength(value, parts[part + 3]);
+        if (arrayEnd > lows.length) lows = this.grow(arrayEnd);
+      } else if (encoding === Encoding.blob) position = this.readBlob(position, value);
+      else if (count++ < 0) code = value;
+      else lows[count - 1] = value;
+      if (arrayEnd === NO_ARRAY || encoding === Encoding.array) part += 2;
     }
-    if (code < 0) this.fail('a record has a code that is out of range');
-    return code;
+    this.position = position;
+    this.count = count;
+    this.at = 0;
+    return code >= 0 ? code : this.fail('a record has a code that is out of range');
   }
 
-  private readArray(encoding: number, width: number): void {
-    const end = this.count + this.length(6, width);
-    this.reserve(end);
-    const { lows } = this;
-    for (let index = this.count; index < end; index++) {
-      lows[index] = this.scalar(encoding, width);
-      if (this.high !== 0) this.keepHigh(index);
-    }
-    this.count = end;
+  private readLong(position: number, width: number, index: number, encoding: Encoding): number {
+    this.position = position;
+    const low = this.vbr(width);
+    if (this.high === 0) return low;
+    if (index < 0 || encoding !== Encoding.vbr) this.fail('a length or a code is out of range');
+    this.highs[index] = this.high;
+    this.hasHighs = true;
+    return low;
   }
 
-  private readBlob(): void {
-    const length = this.length(6, 8);
+  private clearHighs(): void {
+    const { highs, count } = this;
+    for (let index = 0; index < count; index++) highs[index] = 0;
+    this.hasHighs = false;
+  }
+
+  /** Returns the position behind it. */
+  private readBlob(position: number, length: number): number {
+    this.position = position;
     this.alignToWord();
-    this.blob = this.bytes.subarray(this.position / 8, this.position / 8 + length);
+    const start = this.position / 8;
+    this.blob = this.bytes.subarray(start, start + this.checkedLength(length, 8));
     this.position += length * 8;
     this.alignToWord();
+    return this.position;
   }
 
   /** How many operands of the record were not taken yet. */
@@ -362,7 +368,8 @@ export class BitReader {
 
   /** The member of `table` that the next operand numbers. */
   takeFrom<T>(table: readonly (T | undefined)[], what: string): T {
-    return this.pick(table, this.take(), what);
+    const index = this.take();
+    return (index >= 0 && index < table.length && table[index]) || this.pick(table, index, what);
   }
 
   pick<T>(table: readonly (T | undefined)[], index: number, what: string): T {

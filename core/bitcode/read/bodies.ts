@@ -109,7 +109,7 @@ export class Bodies implements BodyLoader {
     this.r.enterAt(body.position, BlockId.function);
     this.metadata.own = body.metadata ?? [];
     context.valueCount = this.sharedValues;
-    for (const arg of fn.args) context.addValue(arg);
+    for (const arg of fn.args) context.addValue(arg, arg.type);
     return body;
   }
 
@@ -133,7 +133,7 @@ export class Bodies implements BodyLoader {
         let instruction = reader.read(code);
         if (instruction.type !== VOID) {
           if (operands.promised.size) instruction = this.keepPromise(instruction);
-          context.addValue(instruction);
+          context.addValue(instruction, instruction.type);
         }
         if (blockIndex >= operands.blocks.length) r.fail('an instruction stands behind the last block');
         operands.blocks[blockIndex].appendRead(instruction);

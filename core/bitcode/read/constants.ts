@@ -62,7 +62,7 @@ export class ConstantReader {
       }
       const constant = this.readPlain(code, type);
       if (!constant) deferred.set(context.valueCount, { code, type, typeId, restore: r.save() });
-      context.addValue(constant ?? MISSING);
+      context.addValue(constant ?? MISSING, type);
     }
     if (deferred.size) for (const id of deferred.keys()) this.resolve(id, 0);
   }

@@ -14,6 +14,8 @@ export class Context {
   readonly pointees = new Map<number, Type>();
   /** Globals, then the module's constants, then the values of the body that is being read, up to `valueCount`. */
   readonly values: Value[] = [];
+  /** Their types. Values have so many shapes that asking each for its own is slow. */
+  readonly valueTypes: Type[] = [];
   valueCount = 0;
   readonly attributeLists = [AttributeList.EMPTY];
   readonly metadataKinds = new Map<number, string>();
@@ -53,7 +55,8 @@ export class Context {
     return type.kind === 'function' ? type : this.r.fail(`${type} is not a function type`);
   }
 
-  addValue(value: Value): void {
+  addValue(value: Value, type: Type): void {
+    this.valueTypes[this.valueCount] = type;
     this.values[this.valueCount++] = value;
   }
 

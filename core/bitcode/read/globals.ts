@@ -82,7 +82,7 @@ export class GlobalReader {
   }
 
   private add(global: GlobalValue, name: string): void {
-    this.context.addValue(this.context.module.insert(global));
+    this.context.addValue(this.context.module.insert(global), global.type);
     if (global.name !== name) this.r.fail(`two globals are named @${name}`);
   }
 

@@ -56,7 +56,7 @@ export class InstructionReader {
     switch (code) {
       case BodyCode.binary: {
         const left = operands.take();
-        const { type } = left;
+        const type = operands.takenType;
         const right = operands.takeOf(type);
         return this.withFlags(new AnyInstruction(takeOperator(r, type), type, [left, right]));
       }
@@ -69,7 +69,7 @@ export class InstructionReader {
       }
       case BodyCode.compare: {
         const left = operands.take();
-        const { type } = left;
+        const type = operands.takenType;
         const isFloat = type.scalar.kind === 'float';
         const made = new AnyInstruction(isFloat ? OPCODES.fcmp : OPCODES.icmp, compareType(type), [
           left,
@@ -80,7 +80,7 @@ export class InstructionReader {
       }
       case BodyCode.select: {
         const ifTrue = operands.take();
-        const { type } = ifTrue;
+        const type = operands.takenType;
         const ifFalse = operands.takeOf(type);
         return this.withFlags(new AnyInstruction(OPCODES.select, type, [operands.take(), ifTrue, ifFalse]));
       }
@@ -92,11 +92,11 @@ export class InstructionReader {
       }
       case BodyCode.extractElement: {
         const vector = operands.take();
-        return new AnyInstruction(OPCODES.extractelement, vector.type.scalar, [vector, operands.take()]);
+        return new AnyInstruction(OPCODES.extractelement, operands.takenType.scalar, [vector, operands.take()]);
       }
       case BodyCode.insertElement: {
         const vector = operands.take();
-        const { type } = vector;
+        const type = operands.takenType;
         return new AnyInstruction(OPCODES.insertelement, type, [vector, operands.takeOf(type.scalar), operands.take()]);
       }
       case BodyCode.gep:
@@ -298,7 +298,7 @@ export class InstructionReader {
     const values = new Array<Value>(r.left >> 1);
     const blocks = new Array<Block>(values.length);
     for (let index = 0; index < values.length; index++) {
-      values[index] = operands.at(Number(r.takeSigned()), type);
+      values[index] = operands.takeOf(type, Number(r.takeSigned()));
       blocks[index] = operands.takeBlock();
     }
     const made = new AnyInstruction(OPCODES.phi, type, values);
@@ -320,7 +320,7 @@ export class InstructionReader {
   private readAlloca(): AnyInstruction {
     const { r, context } = this;
     const [allocated, countType] = [context.takeValueType(), context.takeValueType()];
-    const count = this.operands.at(context.valueCount - r.take(), countType);
+    const count = this.operands.takeOf(countType, context.valueCount - r.take());
     const word = r.take();
     if (!(word & AllocaBit.explicitType)) r.fail('an alloca has no type, as in an LLVM before 3.7');
     const space = r.left ? checkedAddressSpace(context, r.take()) : context.allocaAddressSpace;

@@ -12,6 +12,8 @@ import { ArgumentList, LocalReference, type MetadataEntry, type MetadataReader }
 /** Values are numbered backwards from the current instruction. One that is defined later also has its type given. */
 export class Operands {
   blocks: Block[] = [];
+  /** The type of what `take` has just returned. */
+  takenType: Type = METADATA;
   /** Instructions that were used ahead of their records, by number. */
   readonly promised = new Map<number, AnyInstruction>();
   /** What must wait until every value is defined. */
@@ -28,17 +30,14 @@ export class Operands {
   take(): Value {
     const { context } = this;
     const distance = this.r.take();
-    const { valueCount } = context;
-    if (distance > 0 && distance <= valueCount) return context.values[valueCount - distance];
-    return this.promise(valueCount - distance, context.takeValueType());
+    const id = context.valueCount - distance;
+    if (distance <= 0 || id < 0) return this.promise(id, (this.takenType = context.takeValueType()));
+    this.takenType = context.valueTypes[id];
+    return context.values[id];
   }
 
   /** An operand whose type is known from another. */
-  takeOf(type: Type): Value {
-    return this.at(this.r.take(), type);
-  }
-
-  at(distance: number, type: Type): Value {
+  takeOf(type: Type, distance = this.r.take()): Value {
     const { valueCount, values } = this.context;
     if (type === METADATA) return this.wrap(this.metadata.entryAt((valueCount - distance) | 0));
     if (distance > 0 && distance <= valueCount) return values[valueCount - distance];

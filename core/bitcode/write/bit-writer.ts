@@ -45,6 +45,10 @@ const enum Mark {
 const GAP = 0b000000_100000_100000_100000_100000;
 export const GAP_LIMIT = 2 ** 25;
 
+/** Splits a bigint without making another. */
+const LONG = new BigInt64Array(1);
+const HALVES = new Int32Array(LONG.buffer);
+
 export class BitWriter {
   /** Where each gap starts, in bits, in the order in which they were added. */
   readonly gaps: number[] = [];
@@ -87,7 +91,7 @@ export class BitWriter {
       this.pendingBits = used + width;
     } else {
       this.words[this.wordCount++] = pending;
-      this.pending = (value >>> 1) >>> (31 - used);
+      this.pending = used === 0 ? 0 : (value >>> (32 - used)) | 0;
       this.pendingBits = used + width - 32;
     }
   }
@@ -104,11 +108,11 @@ export class BitWriter {
   }
 
   private putVbr6(low: number, high: number): void {
-    while (high !== 0 || low >>> 5 !== 0) {
-      this.put((low & 31) | 32, 6);
-      low = (low >>> 5) | (high << 27);
-      high >>>= 5;
+    for (; high !== 0 || low >> 25 !== 0; low = (low >>> 25) | (high << 7), high >>>= 25) {
+      const spread = (low & 31) | ((low & (31 << 5)) << 1) | ((low & (31 << 10)) << 2) | ((low & (31 << 15)) << 3);
+      this.put(spread | ((low & (31 << 20)) << 4) | GAP | (1 << 29), 30);
     }
+    for (; low >> 5 !== 0; low >>= 5) this.put((low & 31) | 32, 6);
     this.put(low, 6);
   }
 
@@ -174,7 +178,7 @@ export class BitWriter {
   addHalves(low: number, high: number): void {
     this.add(low);
     this.highs[this.count - 1] = high;
-    this.marks[this.count - 1] = Mark.wide;
+    if (high !== 0) this.marks[this.count - 1] = Mark.wide;
   }
 
   /** The operand that `addLong` has just added, once more. */
@@ -189,8 +193,11 @@ export class BitWriter {
 
   /** An operand of 64 bits. A negative one wraps. */
   addLong(value: number | bigint): void {
-    if (typeof value === 'number') this.addHalves(value, Math.floor(value / 2 ** 32));
-    else this.addHalves(Number(BigInt.asIntN(32, value)), Number(BigInt.asIntN(32, value >> 32n)));
+    if (typeof value === 'number') this.addHalves(value | 0, Math.floor(value / 2 ** 32) | 0);
+    else {
+      LONG[0] = value;
+      this.addHalves(HALVES[0], HALVES[1]);
+    }
   }
 
   /** An operand with its sign in the lowest bit. */
@@ -228,37 +235,64 @@ export class BitWriter {
     }
   }
 
-  private putOperands(): void {
+  /** Writes the operands that were added as one record. */
+  record(code: number): void {
+    this.putRecord(this.style.entryFor(code, this.count), code);
+  }
+
+  /** All of writing passes through this loop, so it calls nothing for a small number or a gap. */
+  private putRecord(entry: number, code: number): void {
     const { lows, marks, count } = this;
-    for (let index = 0; index < count; index++) {
-      const value = lows[index];
-      if (marks[index] !== Mark.none) this.putMarked(index);
-      else if (value >>> 5 === 0) this.put(value, 6);
-      else this.putVbr6(value, 0);
+    if (this.wordCount + 3 * count + 4 >= this.words.length) this.reserve(3 * count + 4);
+    const { words } = this;
+    let { pending, pendingBits, wordCount } = this;
+    let bits = entry;
+    let width = this.style.width;
+    // The operands of an unabbreviated record follow its code and their count.
+    for (let index = entry === Entry.unabbreviated ? -2 : 0; ; index++) {
+      pending |= bits << pendingBits;
+      pendingBits += width;
+      if (pendingBits >= 32) {
+        words[wordCount++] = pending;
+        pendingBits -= 32;
+        pending = bits >> (width - pendingBits);
+      }
+      if (index === count) break;
+      const value = index >= 0 ? lows[index] : index === -1 ? count : code;
+      const mark = index >= 0 ? marks[index] : Mark.none;
+      if (mark === Mark.none && value >> 5 === 0) {
+        bits = value;
+        width = 6;
+      } else if (mark === Mark.none && value >> 25 === 0) {
+        bits = value & 31;
+        width = 6;
+        for (let rest = value >> 5; rest !== 0; rest >>= 5, width += 6) bits |= (((rest & 31) << 1) | 1) << (width - 1);
+      } else if (mark === Mark.gap) {
+        this.gaps.push(wordCount * 32 + pendingBits);
+        marks[index] = Mark.none;
+        bits = GAP;
+        width = 30;
+      } else {
+        this.pending = pending;
+        this.pendingBits = pendingBits;
+        this.wordCount = wordCount;
+        this.putLong(value, mark, index);
+        ({ pending, pendingBits, wordCount } = this);
+        bits = width = 0;
+      }
     }
+    this.pending = pending;
+    this.pendingBits = pendingBits;
+    this.wordCount = wordCount;
     this.count = 0;
   }
 
-  private putMarked(index: number): void {
-    const mark = this.marks[index];
-    this.marks[index] = Mark.none;
-    if (mark === Mark.wide) return this.putVbr6(this.lows[index], this.highs[index]);
+  private putLong(low: number, mark: Mark, index: number): void {
+    if (mark !== Mark.none) this.marks[index] = Mark.none;
+    if (mark !== Mark.longGap) return this.putVbr6(low, mark === Mark.wide ? this.highs[index] : 0);
     this.gaps.push(this.wordCount * 32 + this.pendingBits);
-    if (mark === Mark.longGap) this.put(0b100000_100000, 12);
+    this.put(0b100000_100000, 12);
     this.put(GAP, 30);
-  }
-
-  /** Writes the operands that were added as one record. */
-  record(code: number): void {
-    const { style, count } = this;
-    const entry = style.entryFor(code, count);
-    this.reserve(3 * count + 4);
-    this.put(entry, style.width);
-    if (entry === Entry.unabbreviated) {
-      this.putVbr6(code, 0);
-      this.putVbr6(count, 0);
-    }
-    this.putOperands();
   }
 
   textRecord(code: number, text: string): void {
@@ -271,9 +305,8 @@ export class BitWriter {
     const bytes = typeof tail === 'string' && /[^\0-\x7f]/.test(tail) ? textToBytes(tail) : tail;
     const entry = this.style.entryWithTail(code);
     const isBlob = this.style.shapes[entry - Entry.firstAbbreviation].tail === 'blob';
-    this.reserve(3 * this.count + (bytes.length >>> 2) + 8);
-    this.put(entry, this.style.width);
-    this.putOperands();
+    this.putRecord(entry, code);
+    this.reserve((bytes.length >>> 2) + 8);
     this.putVbr6(bytes.length, 0);
     if (isBlob) this.alignToWord();
     if (typeof bytes === 'string') for (let at = 0; at < bytes.length; at++) this.put(bytes.charCodeAt(at), 8);

@@ -44,7 +44,10 @@ export class Operands {
       blocks[index].slot = index;
       for (let inst = blocks[index].first as AnyInstruction | undefined; inst; inst = inst.next) {
         const { operands } = inst;
-        for (let at = 0; at < operands.length; at++) if (!(operands[at] instanceof LocalValue)) this.meet(operands[at]);
+        for (let at = 0; at < operands.length; at++) {
+          const operand = operands[at];
+          if (!(operand instanceof AnyInstruction || operand instanceof LocalValue)) this.meet(operand);
+        }
         if (inst.info.form === Form.shuffle) this.meet(this.maskOf(inst));
       }
     }
