@@ -13,8 +13,8 @@ const STRING = 'tag name stringLength stringLengthExpression';
 const MEMBER = 'tag name file line scope baseType';
 const DERIVED = 'flags extraData | dwarfAddressSpace:plusOne | annotations | ptrAuthKey:ptrAuth';
 const COMPOSITE = `flags elements runtimeLang vtableHolder templateParams identifier | discriminator | dataLocation
-  | associated allocated | rank:bound | annotations | num_extra_inhabitants | specification | enumKind:orOnes | bitStride:bound`;
-const BOUNDS = 'align flags baseType lowerBound:bound upperBound:bound stride:bound bias:bound';
+  | associated allocated | rank:bound | annotations | num_extra_inhabitants | specification | enumKind:orOnes | bitStride:constant`;
+const BOUNDS = 'align flags baseType lowerBound:constant upperBound:constant stride:constant bias:constant';
 const DECLARED = 'scope name linkageName file line type';
 const OLD_SUBPROGRAM = `${DECLARED} isLocal isDefinition scopeLine containingType virtuality virtualIndex flags isOptimized`;
 const SUBPROGRAM_END = 'templateParams declaration retainedNodes';
@@ -95,6 +95,7 @@ const ROWS: readonly (readonly [DebugKind, number, number, string])[] = [
  * | required | the number of the metadata |
  * | rest | all remaining operands, as metadata |
  * | bound, extent | metadata; a signed or unsigned number is a constant |
+ * | constant | the same, but LLVM prints the constant with its type |
  * | formula | metadata; a number is an expression |
  * | signed, rotated | two's complement; inverted if negative, with the sign in the lowest bit |
  * | plusOne, orOnes | a number that may be absent |
@@ -104,7 +105,7 @@ const ROWS: readonly (readonly [DebugKind, number, number, string])[] = [
  */
 // oxfmt-ignore
 export type Storage =
-  | DebugFieldType | 'unused' | 'text' | 'required' | 'rest' | 'bound' | 'extent' | 'formula' | 'signed' | 'rotated'
+  | DebugFieldType | 'unused' | 'text' | 'required' | 'rest' | 'bound' | 'extent' | 'constant' | 'formula' | 'signed' | 'rotated'
   | 'plusOne' | 'orOnes' | 'header' | 'width' | 'wide' | 'sized' | 'language' | 'ptrAuth';
 
 export interface Slot {

@@ -45,6 +45,7 @@ function readAttribute(context: Context): Attribute {
   const { form, since } = ATTRIBUTES.get(name)!;
   module.dialect.require(since);
   const hasNoValue = stored === Stored.flag || stored === Stored.absentType;
+  context.hasUntypedAttributes ||= hasNoValue && form === 'type';
   if (hasNoValue && (form === 'flag' || form === 'type' || name === 'uwtable')) return { name, form };
   const expected = { flag: -1, type: Stored.type, range: Stored.range, ranges: Stored.ranges }[form as string];
   if (stored !== (expected ?? Stored.int)) r.fail(`the attribute '${name}' has the wrong kind of value`);

@@ -5,6 +5,7 @@ import {
   aggregate,
   BlockAddress,
   Constant,
+  ConstantExpr,
   constantExpr,
   type ExpressionDetails,
   floatFromBits,
@@ -264,6 +265,16 @@ export class ConstantReader {
   private expression(opcode: Opcode, type: Type, operands: Constant[], details: ExpressionDetails): Constant {
     if (expressionType(OPCODES[opcode], operands, details) !== type) this.misfit(type);
     this.context.module.dialect.require(flagsSince(OPCODES[opcode], details.flags ?? 0));
+    // Bitcode spells a scalable splat as a shuffle of its first lane.
+    const [first, , mask] = operands;
+    const isSplat =
+      opcode === 'shufflevector' &&
+      type.kind === 'vector' &&
+      type.scalable &&
+      mask.isZero &&
+      this.context.module.dialect.version >= 20;
+    if (isSplat && first instanceof ConstantExpr && first.opcode === 'insertelement' && first.operands[2].isZero)
+      return splat(type, first.operands[1]);
     return constantExpr(opcode, type, operands, details);
   }
 

@@ -12,12 +12,16 @@ export class Context {
   readonly types: Type[] = [];
   /** By the number of a pointer type. Old records rely on them even when pointers are read as opaque. */
   readonly pointees = new Map<number, Type>();
+  /** By the number of a function type, the numbers of its parameters' types. */
+  readonly parameterIds = new Map<number, readonly number[]>();
   /** Globals, then the module's constants, then the values of the body that is being read, up to `valueCount`. */
   readonly values: Value[] = [];
   /** Their types. Values have so many shapes that asking each for its own is slow. */
   readonly valueTypes: Type[] = [];
   valueCount = 0;
   readonly attributeLists = [AttributeList.EMPTY];
+  /** Until LLVM 13, `byval` and the like could leave their type to the pointer. */
+  hasUntypedAttributes = false;
   readonly metadataKinds = new Map<number, string>();
   readonly bundleTags: string[] = [];
   syncScopes = FIXED_SYNC_SCOPES;
@@ -53,6 +57,19 @@ export class Context {
     const id = this.r.take();
     const type = this.pointees.get(id) ?? this.r.pick(this.types, id, 'type');
     return type.kind === 'function' ? type : this.r.fail(`${type} is not a function type`);
+  }
+
+  /** The list of attributes of a function or a call, given the number of its type. */
+  attributesFor(listId: number, typeId: number): AttributeList {
+    const list = this.r.pick(this.attributeLists, listId, 'list of attributes');
+    if (!this.hasUntypedAttributes) return list;
+    const params = list.params.map((set, index) => {
+      const pointee = this.pointees.get(this.parameterIds.get(typeId)?.[index] ?? -1);
+      return set.with(
+        ...set.items.flatMap((item) => (item.form === 'type' && !item.value ? { ...item, value: pointee } : [])),
+      );
+    });
+    return new AttributeList(list.fn, list.result, params);
   }
 
   addValue(value: Value, type: Type): void {

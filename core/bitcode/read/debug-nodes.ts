@@ -42,6 +42,8 @@ function readField(r: BitReader, { name, storage }: Slot, node: MDNode, metadata
   switch (storage) {
     case 'metadata':
       return metadata.takeOperand();
+    case 'constant':
+      return metadata.takeOperand() ?? undefined;
     case 'string':
     case 'text': {
       const text = metadata.takeOperand() ?? (storage === 'text' ? undefined : '');
@@ -92,7 +94,8 @@ function readField(r: BitReader, { name, storage }: Slot, node: MDNode, metadata
     }
     case 'sized': {
       const [bits, words] = [r.take() >>> 0, r.takenHigh];
-      return compact(BigInt.asIntN(bits, r.takeWide(words)));
+      const value = r.takeWide(words);
+      return compact(node.get('encoding') === 'DW_ATE_signed_fixed' ? BigInt.asIntN(bits, value) : value);
     }
     case 'language': {
       const number = r.take() >>> 0;

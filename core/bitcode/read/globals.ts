@@ -123,6 +123,7 @@ export class GlobalReader {
   readFunction(): void {
     const { r, context } = this;
     const name = this.takeName();
+    const typeId = r.lowAt(r.at);
     const type = context.takeFunctionType();
     const addressSpace =
       r.left > FIELDS_AHEAD_OF_ADDRESS_SPACE
@@ -132,7 +133,7 @@ export class GlobalReader {
     fn.callingConv = callingConventionName(r.take() & 1023);
     fn.isPending = r.take() === 0;
     fn.linkage = r.takeFrom(LINKAGE_CODES, 'linkage');
-    fn.attributes = r.takeFrom(context.attributeLists, 'list of attributes');
+    fn.attributes = context.attributesFor(r.take(), typeId);
     fn.align = r.decodeAlign(r.take());
     fn.section = r.takeFrom(this.sections, 'section');
     fn.visibility = r.takeFrom(VISIBILITIES, 'visibility');

@@ -242,6 +242,7 @@ export class InstructionReader {
 
   private readCallee(info: OpcodeInfo, list: number, convention: number, targets: readonly Block[]): AnyInstruction {
     const { r, operands, context, bundles } = this;
+    const typeId = r.lowAt(r.at);
     const type = context.takeFunctionType();
     const callee = operands.take();
     const { params } = type;
@@ -249,7 +250,7 @@ export class InstructionReader {
     for (let index = 0; index < params.length; index++)
       all[index] = params[index] === LABEL ? operands.takeBlock() : operands.takeOf(params[index]);
     all[params.length] = callee;
-    let site = this.siteOf(list, convention);
+    let site = this.siteOf(list, convention, typeId);
     if (r.left || bundles.length || targets.length) {
       all.pop();
       while (r.left) all.push(operands.take());
@@ -263,11 +264,14 @@ export class InstructionReader {
     return made;
   }
 
-  private siteOf(list: number, convention: number): CallSite {
-    const attributes = this.r.pick(this.context.attributeLists, list, 'list of attributes');
+  private siteOf(list: number, convention: number, typeId: number): CallSite {
+    const { context } = this;
     const key = list * 1024 + convention;
     let site = this.sites.get(key);
-    if (!site) this.sites.set(key, (site = new CallSite(callingConventionName(convention), attributes)));
+    if (!site) {
+      site = new CallSite(callingConventionName(convention), context.attributesFor(list, typeId));
+      if (!context.hasUntypedAttributes) this.sites.set(key, site);
+    }
     return site;
   }
 

@@ -1,5 +1,6 @@
 /** Encodes debug-info nodes by the table in `debug-layouts.ts`, so that every LLVM that has their fields reads them. */
 import { int } from '../../ir/constants.ts';
+import type { Dialect } from '../../ir/dialect.ts';
 import { debugExpression, type DebugField, type MDNode, type Metadata, ValueMetadata } from '../../ir/metadata.ts';
 import { UserError } from '../../ir/source.ts';
 import { I64 } from '../../ir/types.ts';
@@ -54,7 +55,7 @@ function valueFor(node: MDNode, { index, name, implied, storage }: Slot): DebugF
 export class DebugNodeWriter {
   constructor(
     private readonly out: BitWriter,
-    private readonly version: number,
+    private readonly dialect: Dialect,
     /** Adds the number of metadata, plus the addend, as an operand. */
     private readonly addId: (metadata: Metadata, addend: number) => void,
   ) {}
@@ -63,6 +64,8 @@ export class DebugNodeWriter {
   add(node: MDNode): number {
     if (node.kind === 'DIExpression') return this.addExpression(node);
     if (node.kind === 'DIArgList') throw new UserError('a DIArgList can only be an operand in a function');
+    // The number has had two names, and a reader chooses by the version that the file states.
+    if (node.get('cc') === 'DW_CC_LLVM_DeviceKernel') this.dialect.require(21);
     const { code, header, slots } = layoutFor(node);
     const isMarked = slots[0]?.storage === 'header' && valueFor(node, slots[0]);
     this.out.add(header | Number(node.distinct) | (isMarked ? 2 : 0));
@@ -70,7 +73,7 @@ export class DebugNodeWriter {
     let end = slots.findLastIndex((slot) => valueFor(node, slot) !== undefined) + 1;
     while (end < slots.length && !slots[end].mayEnd) end++;
     // From LLVM 19 on, the annotations of a derived type count only if the slot behind them is there.
-    if (slots[end]?.storage === 'ptrAuth' && this.version >= 19) end++;
+    if (slots[end]?.storage === 'ptrAuth' && this.dialect.version >= 19) end++;
     for (let index = 0; index < end; index++) this.addField(node, slots[index], valueFor(node, slots[index]));
     return code;
   }
@@ -103,6 +106,7 @@ export class DebugNodeWriter {
         return (value as MDNode | undefined)?.values.forEach((member) => this.addOperand(member));
       case 'bound':
       case 'extent':
+      case 'constant':
         return this.addOperand(isInteger(value) ? new ValueMetadata(int(I64, value)) : value);
       case 'formula':
         return this.addOperand(isInteger(value) ? debugExpression(['DW_OP_consts', value]) : value);

@@ -32,7 +32,7 @@ export class MetadataWriter {
     private readonly module: Module,
     private readonly tables: Tables,
   ) {
-    this.debugNodes = new DebugNodeWriter(out, module.dialect.version, (metadata, addend) => {
+    this.debugNodes = new DebugNodeWriter(out, module.dialect, (metadata, addend) => {
       if (metadata instanceof ValueMetadata && (metadata.value as Constant).erased) out.add(0);
       else if (this.pending) this.meet(metadata);
       else out.add(this.idOf(metadata) + addend);

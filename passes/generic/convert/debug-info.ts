@@ -14,7 +14,7 @@ const FIELDS_SINCE = versionTable({
 /** The version that added a name, and what stood for it before. */
 const NAMES_SINCE: readonly (readonly [RegExp, number, string])[] = [
   [/^DW_CC_LLVM_DeviceKernel$/, 21, 'DW_CC_LLVM_OpenCLKernel'],
-  [/^DW_TAG_template_alias$/, 19, 'DW_TAG_typedef'],
+  [/^DW_TAG_(template_alias|LLVM_ptrauth_type)$/, 19, 'DW_TAG_typedef'],
   [/^DW_LANG_(C_plus_plus_(17|20)|HIP|SYCL|OpenCL_CPP|CPP_for_OpenCL|HLSL)$/, 19, 'DW_LANG_C_plus_plus_14'],
   [/^DW_LANG_C17$/, 16, 'DW_LANG_C11'],
   [/^Apple$/, 17, 'Default'],
@@ -88,6 +88,10 @@ export function convertDebugInfo(module: Module, version: number): void {
   const nodes = metadataNodesOf(module).filter(({ kind }) => kind);
   upgradeOldDebugInfo(nodes);
   for (const node of nodes) convertNode(node, version);
+  // An older LLVM wants the source of every file or of none, and crashes on an empty one.
+  const files = nodes.filter(({ kind }) => kind === 'DIFile');
+  if (version < 18 && !files.every((file) => file.get('source')))
+    for (const file of files) file.set('source', undefined);
   for (const variable of version < 15 ? module.variables : [])
     variable.attachments = variable.attachments.filter(({ node }) => isNamed(node));
 }

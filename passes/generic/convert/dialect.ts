@@ -67,11 +67,11 @@ export class ConvertDialect implements ModulePass {
     // The SPIR-V translators of that time refuse the newer name.
     if (version < OPAQUE_ONLY_SINCE)
       module.triple = module.triple.replace(/^spirv(32|(64))[^-]*(-unknown-unknown)?$/, 'spir$2-unknown-unknown');
+    convertDebugInfo(module, version);
     convertKernelCalls(module, version);
     convertConstants(module, version);
     convertInstructions(module, version);
     convertIntrinsics(module, version);
-    convertDebugInfo(module, version);
     convertDebugRecords(module, version);
     convertAttributes(module, version);
     convertMetadata(module, version);
