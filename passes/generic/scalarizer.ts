@@ -78,6 +78,7 @@ class Scalarization {
 
   private gather(old: Instruction): Value {
     const build = Builder.after(old);
+    build.debugLoc ??= old.block.firstNonPhi!.debugLoc;
     const put = (vector: Value, scalar: Value, lane: number): Value =>
       build.insertElement(vector, scalar, lane, suffixed(old, `.upto${lane}`));
     const whole = this.lanes.get(old)!.reduce(put, poison(old.type));

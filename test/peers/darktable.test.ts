@@ -1,4 +1,4 @@
-/** `-O2` on darktable's kernels. `PASSMILL_DARKTABLE_FILES=basic,filmic` runs the kernels of other files. */
+/** `-O2` on darktable's kernels. `PASSMILL_DARKTABLE_FILES=blendop,diffuse` runs the kernels of other files. */
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Func, memberCount, type Module, parseModule } from 'passmill';
@@ -40,7 +40,10 @@ function argumentKinds(kernel: Func): string[] | undefined {
   return kinds.every(isKnown) && list('access_qual').items.includes('write_only') ? kinds : undefined;
 }
 
-/** The first two integers are the width and the height. The others choose among modes. */
+/**
+ * The first two integers are the width and the height. The others choose among modes. A few kernels of filmic and
+ * extended read uninitialized memory for a mode that they do not have, and then their results differ.
+ */
 function argumentsFor(kernel: Func, kinds: readonly string[], trial: number): KernelArgument[] {
   let state = trial + 1;
   const random = () => (state = (state * 48_271) % 2_147_483_647) / 2_147_483_647;

@@ -196,6 +196,7 @@ export const SELECT_RULES = [
     const chosen = createInstruction('phi', inputs[0].type, inputs, { incomingBlocks: phi.incomingBlocks });
     chosen.debugLoc = phi.debugLoc;
     context.revisit(chosen.insertBefore(phi));
+    context.build.debugLoc ??= alike[0].debugLoc;
     return context.build.insert(mergedOver(alike, index, chosen));
   }),
 ];

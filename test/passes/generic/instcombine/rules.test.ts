@@ -1,6 +1,9 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { combineRule, CombineRules, contribute, floatOf } from 'passmill';
 import { runPass } from 'passmill/testing';
 import { expect, test } from 'vitest';
+import { BUILT_IN_RULES } from '../../../../passes/generic/instcombine/instcombine.ts';
 
 const IR = `define float @f(float %x) {
   %n = fneg float %x
@@ -28,4 +31,19 @@ test('rules that never settle are named', async () => {
   const restless = combineRule('restless', ['ret'], (ret) => ret);
   const run = runPass('instcombine', IR, { services: [contribute(CombineRules, restless)] });
   await expect(run).rejects.toThrow("the last to apply was 'restless'");
+});
+
+test('every built-in rule applies somewhere in the tests of this folder', async () => {
+  const idle = new Set(BUILT_IN_RULES.map(({ name }) => name));
+  const watched = BUILT_IN_RULES.map((rule) =>
+    combineRule(`watched-${rule.name}`, rule.opcodes, (instruction, context) => {
+      const result = rule.apply(instruction, context);
+      if (result) idle.delete(rule.name);
+      return result;
+    }),
+  );
+  const options = { services: [contribute(CombineRules, ...watched)], flags: { 'instcombine-skip': [...idle] } };
+  for (const file of readdirSync(import.meta.dirname).filter((name) => name.endsWith('.ll')))
+    await runPass('instcombine', readFileSync(join(import.meta.dirname, file), 'utf8'), options);
+  expect([...idle]).toEqual([]);
 });

@@ -14,7 +14,7 @@ import { gepOffset, type Instruction, memberCount, type Type, Undef, type Value 
 /** An integer or address, a float, or null for poison. Undef counts as poison, which is the stricter reading. */
 export type Lane = bigint | number | null;
 
-/** The program has undefined behaviour, or looks at the bits of a NaN, which may be any. */
+/** The program has undefined behaviour. */
 export class Undefined extends Error {}
 
 const fail = (why: string): never => {
@@ -25,7 +25,8 @@ const scratch = new DataView(new ArrayBuffer(8));
 
 function toBits(lane: Lane, width: number): bigint | null {
   if (typeof lane !== 'number') return lane;
-  if (Number.isNaN(lane)) fail('the bits of a NaN');
+  // The bits of a computed NaN may be any.
+  if (Number.isNaN(lane)) return null;
   if (width === 32) scratch.setFloat32(0, lane);
   else scratch.setFloat64(0, lane);
   return scratch.getBigUint64(0) >> BigInt(64 - width);
