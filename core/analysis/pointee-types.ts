@@ -42,6 +42,13 @@ const POINTEE_ATTRIBUTES = ['byval', 'byref', 'sret', 'inalloca', 'preallocated'
 
 const isPointer = (type: Type): boolean => type.scalar.kind === 'pointer';
 
+function touchesPointer(instruction: Instruction): boolean {
+  const { operands } = instruction;
+  const count = instruction.isCall() ? instruction.argCount : operands.length;
+  for (let index = 0; index < count; index++) if (isPointer(operands[index].type)) return true;
+  return false;
+}
+
 function attributedPointee(set: AttributeSet): Type | undefined {
   return set.items.find(({ name }) => POINTEE_ATTRIBUTES.includes(name))?.value as Type | undefined;
 }
@@ -103,7 +110,7 @@ export class PointeeTypeInfo {
     this.isTyped = module.dialect.pointers === 'typed';
     if (this.isTyped) return;
     for (const fn of module.functions) this.readSignature(fn, hints);
-    const instructions = module.definitions.flatMap((fn) => fn.instructions);
+    const instructions = module.definitions.flatMap((fn) => fn.instructions.filter(touchesPointer));
     for (const instruction of instructions) this.readAccess(instruction);
     // Where two types meet, the cast falls on the flow that is read last, and a phi has no better claim to either.
     for (const instruction of instructions) if (!instruction.is('phi')) this.readFlow(instruction);

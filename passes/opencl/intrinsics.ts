@@ -78,13 +78,18 @@ const mapRows = <V>(table: Readonly<Record<string, V>>, make: (row: V, name: str
   Object.fromEntries(Object.entries(table).map(([name, row]) => [name, make(row, name)]));
 
 /** `afn` allows the `native_` form. */
-const mathFunction =
-  (name: string): Expansion =>
-  (b, args, call) => {
-    const isNative =
-      call.hasFlag(Flag.afn) && call.type.scalar === FLOAT && extendedSet('OpenCL.std')!.get(`native_${name}`);
-    return spirvCall(b, `ocl_${isNative ? 'native_' : ''}${name}`, call.type, args);
-  };
+function mathFunction(name: string): Expansion {
+  const hasNative = (): boolean => extendedSet('OpenCL.std')!.get(`native_${name}`) !== undefined;
+  const expansion: Expansion = (b, args, call) =>
+    spirvCall(
+      b,
+      `ocl_${call.hasFlag(Flag.afn) && call.type.scalar === FLOAT && hasNative() ? 'native_' : ''}${name}`,
+      call.type,
+      args,
+    );
+  expansion.asInstruction = () => (hasNative() ? undefined : `ocl_${name}`);
+  return expansion;
+}
 
 /** `expansion` where SPIR-V has the integer type, and the target-independent form where not. */
 const forRegularIntegers =

@@ -5,6 +5,7 @@
  *     ->   !spirv.ExecutionMode = !{!{ptr @k, i32 17, i32 8, i32 8, i32 1}}
  */
 import {
+  type Block,
   Builder,
   errorAt,
   Flag,
@@ -84,9 +85,14 @@ function forbidsFusing(inst: Instruction): boolean {
   );
 }
 
+function holdsUnfusable(block: Block): boolean {
+  for (let inst = block.first; inst; inst = inst.next) if (forbidsFusing(inst)) return true;
+  return false;
+}
+
 /** The functions in which fusing would change a result, with all that call them. */
 function unfusable(module: Module): Set<Func> {
-  const found = new Set(module.definitions.filter((fn) => fn.instructions.some(forbidsFusing)));
+  const found = new Set(module.definitions.filter((fn) => fn.blocks.some(holdsUnfusable)));
   for (const fn of found) for (const call of fn.callers) found.add(call.func!);
   return found;
 }

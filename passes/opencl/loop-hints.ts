@@ -41,7 +41,8 @@ export class LoopHints implements FunctionPass {
   ) {}
 
   run(fn: Func): void {
-    const controlOf = (latch: Block): number[] | undefined => this.control(latch.last!.getMetadata('llvm.loop'));
+    const controlOf = ({ last }: Block): number[] | undefined =>
+      last!.attachments.length ? this.control(last!.getMetadata('llvm.loop')) : undefined;
     if (!fn.blocks.some(controlOf)) return;
     // A block can be the merge block of only one loop.
     const taken = new Set<Block>();

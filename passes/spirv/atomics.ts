@@ -11,7 +11,9 @@ import {
   type AtomicRmwInst,
   Builder,
   type CmpXchgInst,
+  Form,
   type Func,
+  type LoadInst,
   type FunctionPass,
   type Instruction,
   int,
@@ -25,7 +27,7 @@ import {
   VOID,
   zero,
 } from 'passmill';
-import { replaceNamed, spirvCall } from './dialect.ts';
+import { instructionsWhere, replaceNamed, spirvCall } from './dialect.ts';
 import { MemorySemantics, Scope } from './enums.generated.ts';
 import { ShaderOptions, SpirvTarget } from './target.ts';
 
@@ -66,6 +68,9 @@ const INSTRUCTIONS: Partial<Record<AtomicOperation, readonly [string, string?]>>
   fmin: ['AtomicFMinEXT', 'SPV_EXT_shader_atomic_float_min_max'],
 };
 
+const isAtomic = (inst: Instruction): boolean =>
+  inst.info.form === Form.atomic || (inst.is('load', 'store') && inst.atomic !== undefined);
+
 type Update = (b: Builder, old: Value, value: Value) => Value;
 const byIntrinsic =
   (name: string): Update =>
@@ -100,8 +105,7 @@ export class LowerAtomics implements FunctionPass {
   ) {}
 
   run(fn: Func): void {
-    for (const inst of fn.instructions) {
-      if (!inst.is('fence', 'atomicrmw', 'cmpxchg') && !(inst.is('load', 'store') && inst.atomic)) continue;
+    for (const inst of instructionsWhere<LoadInst>(fn, isAtomic)) {
       const replacement = this.lower(inst, inst.atomic!, Builder.before(inst));
       if (replacement) replaceNamed(inst, replacement);
     }

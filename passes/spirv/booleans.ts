@@ -8,6 +8,7 @@
 import {
   Builder,
   CFG,
+  Form,
   type Func,
   type FunctionPass,
   I1,
@@ -20,7 +21,7 @@ import {
   withScalar,
   zero,
 } from 'passmill';
-import { replaceNamed } from './dialect.ts';
+import { instructionsWhere, replaceNamed } from './dialect.ts';
 
 const isBoolean = (value: Value): boolean => value.type.scalar === I1;
 
@@ -29,6 +30,15 @@ const extend = (b: Builder, value: Value, type: Type, signed: boolean): Value =>
 const widen = (b: Builder, value: Value, signed: boolean): Value =>
   extend(b, value, withScalar(value.type, I32), signed);
 const lowestBit = (b: Builder, value: Value): Value => b.icmp('ne', b.and(value, 1), 0);
+
+function mayNeedLowering(inst: Instruction): boolean {
+  const { form } = inst.info;
+  if (form === Form.call || form === Form.br || form === Form.phi) return false;
+  if (form === Form.binary) return isBoolean(inst);
+  return form === Form.compare
+    ? isBoolean(inst.operands[0])
+    : inst.opcode !== 'select' && (isBoolean(inst) || inst.operands.some(isBoolean));
+}
 
 /** The replacement of an instruction, or undefined if it stays or was changed in place. */
 function lower(inst: Instruction, b: Builder): Value | undefined {
@@ -71,8 +81,7 @@ function lower(inst: Instruction, b: Builder): Value | undefined {
 })
 export class LowerBooleans implements FunctionPass {
   run(fn: Func): void {
-    for (const inst of fn.instructions) {
-      if (!isBoolean(inst) && !inst.operands.some(isBoolean)) continue;
+    for (const inst of instructionsWhere(fn, mayNeedLowering)) {
       const replacement = lower(inst, Builder.before(inst));
       if (replacement) replaceNamed(inst, replacement);
     }

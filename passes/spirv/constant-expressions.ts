@@ -4,9 +4,26 @@
  *   store i32 0, ptr getelementptr (i32, ptr @g, i32 1)   ->   %0 = getelementptr i32, ptr @g, i32 1
  *                                                              store i32 0, ptr %0
  */
-import { CFG, ConstantExpr, expandConstantExpressions, type Func, type FunctionPass, pass, type Value } from 'passmill';
+import {
+  CFG,
+  ConstantAggregate,
+  ConstantExpr,
+  expandConstantExpressions,
+  type Func,
+  type FunctionPass,
+  type Instruction,
+  pass,
+  type Value,
+} from 'passmill';
+import { instructionsWhere } from './dialect.ts';
 
-const isExpression = (value: Value): boolean => value instanceof ConstantExpr;
+function mayHoldExpression({ operands }: Instruction): boolean {
+  for (let index = 0; index < operands.length; index++) {
+    const { constructor } = operands[index];
+    if (constructor === ConstantExpr || constructor === ConstantAggregate) return true;
+  }
+  return false;
+}
 
 @pass({
   name: 'spirv-lower-constant-expressions',
@@ -16,15 +33,17 @@ const isExpression = (value: Value): boolean => value instanceof ConstantExpr;
 })
 export class LowerConstantExpressions implements FunctionPass {
   run(fn: Func): void {
-    for (const block of fn.blocks) {
-      // Within a block, an expression is computed once.
-      const computed = new Map<Value, Value>();
-      for (const user of block.instructions) {
-        const original = !user.is('phi') && user.operands.some(isExpression) ? [...user.operands] : [];
-        original.forEach((operand, index) => user.setOperand(index, computed.get(operand) ?? operand));
-        expandConstantExpressions(user);
-        original.forEach((operand, index) => isExpression(operand) && computed.set(operand, user.operands[index]));
-      }
+    // Within a block, an expression is computed once.
+    const computed = new Map<Value, Instruction>();
+    for (const user of instructionsWhere(fn, mayHoldExpression)) {
+      const original = user.is('phi') ? [] : [...user.operands];
+      original.forEach((operand, index) => {
+        if (computed.get(operand)?.parent === user.parent) user.setOperand(index, computed.get(operand)!);
+      });
+      expandConstantExpressions(user);
+      original.forEach((operand, index) => {
+        if (operand instanceof ConstantExpr) computed.set(operand, user.operands[index] as Instruction);
+      });
     }
   }
 }

@@ -13,6 +13,9 @@ import {
   type CallInst,
   type Details,
   Func,
+  functionType,
+  type FunctionType,
+  type Block,
   type GlobalValue,
   type GlobalVariable,
   I32,
@@ -90,10 +93,44 @@ export function spirvCall(
   details?: Details,
 ): CallInst {
   const values = args.map((arg) => (typeof arg === 'number' ? int(I32, arg) : arg));
-  let fullName = `${PREFIX}${name}.${typeSuffix(result)}`;
-  for (const { type } of values) fullName += `.${typeSuffix(type)}`;
-  return b.callNamed(fullName, result, values, details);
+  const type = functionType(
+    result,
+    values.map((value) => value.type),
+  );
+  return b.call(b.module.declare(overloadName(name, type), type), values, details);
 }
+
+const suffixes = new WeakMap<Type, string>();
+
+function overloadName(name: string, type: FunctionType): string {
+  let suffix = suffixes.get(type);
+  if (!suffix) suffixes.set(type, (suffix = type.parts.map(typeSuffix).join('.')));
+  return `${PREFIX}${name}.${suffix}`;
+}
+
+/** Makes a declaration stand for an instruction that takes the same arguments, which lowers all its calls at once. */
+export function redeclareAs(fn: Func, name: string): void {
+  fn.name = overloadName(name, fn.functionType);
+}
+
+/** The instructions that pass a test. Most passes here look for something rare, and this makes no list of the rest. */
+export function instructionsWhere<I extends Instruction = Instruction>(
+  fn: Func,
+  test: (inst: Instruction) => boolean,
+): I[] {
+  const found: I[] = [];
+  for (let block: Block | undefined = fn.entry; block; block = block.next) {
+    for (let inst = block.first; inst; inst = inst.next) if (test(inst)) found.push(inst as I);
+  }
+  return found;
+}
+
+/** The instructions whose result, or one of whose operands, has a type that passes a test. */
+export const instructionsOn = (fn: Func, test: (type: Type) => boolean): Instruction[] =>
+  instructionsWhere(fn, ({ type, operands }) => {
+    for (let index = 0; index < operands.length; index++) if (test(operands[index].type)) return true;
+    return test(type);
+  });
 
 /** The `BuiltIn` that a variable or function is named after. */
 export function builtInNamed(name: string): Entry | undefined {

@@ -6,6 +6,7 @@ import {
   Constant,
   float,
   type FloatType,
+  type Func,
   I1,
   I32,
   int,
@@ -24,7 +25,11 @@ import { spirvCall } from './dialect.ts';
 import { isOddInteger, storedBits } from './legal-types.ts';
 
 /** Builds the call's result. Undefined erases a call that has none, or whose result is not needed. */
-export type Expansion = (b: Builder, args: Value[], call: CallInst) => Value | undefined;
+export interface Expansion {
+  (b: Builder, args: Value[], call: CallInst): Value | undefined;
+  /** The instruction that every call of this declaration is, with the same arguments, if there is one. */
+  asInstruction?(intrinsic: Func): string | undefined;
+}
 export type Expansions = Readonly<Record<string, Expansion>>;
 
 const widthOf = (value: Value): number => value.type.scalar.bits;

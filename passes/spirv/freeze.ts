@@ -15,10 +15,12 @@ import {
   Instruction,
   pass,
   POISON_FLAGS,
+  type UnaryInst,
   Undef,
   type Value,
   zero,
 } from 'passmill';
+import { instructionsWhere } from './dialect.ts';
 
 function defined(constant: Constant): Constant {
   if (constant instanceof Undef) return zero(constant.type);
@@ -29,7 +31,7 @@ function defined(constant: Constant): Constant {
 export class LowerFreeze implements FunctionPass {
   run(fn: Func): void {
     const sources = new Set<Value>();
-    for (const freeze of fn.all('freeze')) {
+    for (const freeze of instructionsWhere<UnaryInst<'freeze'>>(fn, ({ opcode }) => opcode === 'freeze')) {
       sources.add(freeze.source);
       freeze.replaceWith(freeze.source instanceof Constant ? defined(freeze.source) : freeze.source);
     }

@@ -25,7 +25,7 @@ import {
   undef,
   type Value,
 } from 'passmill';
-import { baseName } from './dialect.ts';
+import { baseName, instructionsWhere } from './dialect.ts';
 import { handleType } from './handles.ts';
 
 type Choice = PhiInst | SelectInst;
@@ -33,7 +33,8 @@ type Choice = PhiInst | SelectInst;
 const MAKES_HANDLE = /^(__translate_sampler_initializer|__spirv_(ConstantSampler|SampledImage))$/;
 
 const isChoice = (value: Value): value is Choice =>
-  value.is('phi', 'select') && /Image|Sampler/.test(handleType(value.type)?.name ?? '');
+  !value.type.bits && value.is('phi', 'select') && /Image|Sampler/.test(handleType(value.type)?.name ?? '');
+const choicesIn = (fn: Func): Choice[] => instructionsWhere(fn, isChoice);
 const alternatives = (choice: Choice): readonly Value[] =>
   choice.is('phi') ? choice.operands : choice.operands.slice(1);
 
@@ -147,10 +148,10 @@ function spill(choice: Choice): void {
 export class ResolveHandleChoices implements FunctionPass {
   run(fn: Func): void {
     // Resolving the choice of an image may leave a choice of sampled images.
-    for (let choices = fn.instructions.filter(isChoice); choices.length; choices = fn.instructions.filter(isChoice)) {
+    for (let choices = choicesIn(fn); choices.length; choices = choicesIn(fn)) {
       for (const choice of choices) this.resolve(choice);
       // Copies of a user may hold a choice that was resolved before them.
-      const left = fn.instructions.filter(isChoice);
+      const left = choicesIn(fn);
       if (left.some((choice) => !choice.users.every(isChoice))) continue;
       const handles = left.flatMap(alternatives);
       for (const choice of left) choice.replaceWith(undef(choice.type));

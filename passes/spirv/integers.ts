@@ -23,7 +23,7 @@ import {
   type Value,
   withScalar,
 } from 'passmill';
-import { replaceNamed } from './dialect.ts';
+import { instructionsOn, replaceNamed } from './dialect.ts';
 import { isOddInteger, storedBits } from './legal-types.ts';
 
 const holder = (type: Type): Type =>
@@ -108,8 +108,7 @@ function legalize(inst: Instruction, b: Builder): Value | undefined {
 })
 export class LegalizeIntegers implements FunctionPass {
   run(fn: Func): void {
-    for (const inst of fn.instructions) {
-      if (!hasOddType(inst) && !inst.operands.some(hasOddType)) continue;
+    for (const inst of instructionsOn(fn, isOddInteger)) {
       const replacement = legalize(inst, Builder.before(inst));
       if (replacement) replaceNamed(inst, replacement);
     }

@@ -5,7 +5,7 @@
  *   call @llvm.assume(%c)         ->   nothing
  */
 import { Builder, FAST_MATH, type Func, type Module, type ModulePass, pass, poison } from 'passmill';
-import { replaceNamed, rewriteCalls } from './dialect.ts';
+import { redeclareAs, replaceNamed, rewriteCalls } from './dialect.ts';
 import { type Expansion, EXPANSIONS, type Expansions } from './expansions.ts';
 
 /** The row whose key is the longest start of the name, in whole words. */
@@ -18,11 +18,15 @@ function expansionFor(name: string, table: Expansions): Expansion | undefined {
 
 /** Replaces the calls to each intrinsic that the table has, and then to those that this brings in. */
 export function lowerIntrinsics(module: Module, table: Expansions): void {
-  const isPending = (fn: Func): boolean =>
-    fn.isIntrinsic && expansionFor(fn.name, table) !== undefined && fn.callers.length > 0;
+  const isPending = (fn: Func): boolean => fn.isIntrinsic && expansionFor(fn.name, table) !== undefined && fn.isUsed;
   for (let pending = module.functions.filter(isPending); pending.length; pending = module.functions.filter(isPending)) {
     for (const intrinsic of pending) {
       const expand = expansionFor(intrinsic.name, table)!;
+      const instruction = expand.asInstruction?.(intrinsic);
+      if (instruction) {
+        redeclareAs(intrinsic, instruction);
+        continue;
+      }
       rewriteCalls(intrinsic, (call) => {
         const b = Builder.before(call);
         b.fastMath = call.flags & FAST_MATH;

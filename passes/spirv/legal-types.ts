@@ -9,14 +9,15 @@ import type { Type, VectorType } from 'passmill';
 export const storedBits = (bits: number): number => Math.max(8, 2 ** Math.ceil(Math.log2(bits)));
 
 /** An integer, or a vector of them, that is held in a wider type. */
-export const isOddInteger = ({ scalar }: Type): boolean =>
-  scalar.kind === 'int' && scalar.bits > 1 && scalar.bits < 64 && storedBits(scalar.bits) !== scalar.bits;
+export const isOddInteger = ({ scalar: { kind, bits } }: Type): boolean =>
+  kind === 'int' && bits !== 32 && bits > 1 && bits < 64 && bits !== 8 && bits !== 16;
 
 export function maxVectorLength(isShader: boolean, target: { allowsExtension(name: string): boolean }): number {
   return isShader ? 4 : target.allowsExtension('SPV_INTEL_vector_compute') ? Infinity : 16;
 }
 
-export const isStandardLength = (length: number): boolean => [2, 3, 4, 8, 16].includes(length);
+export const isStandardLength = (length: number): boolean =>
+  (length >= 2 && length <= 4) || length === 8 || length === 16;
 
 export const isLegalVector = ({ length, element }: VectorType, maxLength: number): boolean =>
   element.kind !== 'pointer' &&

@@ -6,10 +6,20 @@
  */
 import { type Block, DominatorTree, type Func, type FunctionPass, pass, removeUnreachableBlocks } from 'passmill';
 
+function isEachEnteredFromAbove({ blocks }: Func): boolean {
+  const isEntered = new Uint8Array(blocks.length).fill(1, 0, 1);
+  return blocks.every((block, index) => {
+    if (!isEntered[index]) return false;
+    for (const successor of block.successors) isEntered[successor.index] = 1;
+    return true;
+  });
+}
+
 @pass({ name: 'spirv-order-blocks', summary: 'List blocks after their dominators', role: 'lowering' })
 export class OrderBlocks implements FunctionPass {
   run(fn: Func): void {
-    if (fn.blocks.length === 1) return;
+    // A block that follows one of its predecessors, as all before it do, follows its dominators and can be reached.
+    if (isEachEnteredFromAbove(fn)) return;
     const dominators = new DominatorTree(fn);
     // A dead block that holds nothing but `unreachable` is in nobody's way.
     if (fn.blocks.some((block) => !dominators.isReachable(block) && block.first!.opcode !== 'unreachable'))

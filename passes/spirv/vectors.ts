@@ -27,6 +27,7 @@ import {
   type Value,
   vectorType,
 } from 'passmill';
+import { instructionsOn } from './dialect.ts';
 import { isLegalVector, isOddInteger, maxVectorLength } from './legal-types.ts';
 import { ShaderOptions, SpirvTarget } from './target.ts';
 
@@ -44,7 +45,9 @@ class Splitter {
   constructor(private readonly maxLength: number) {}
 
   run(fn: Func): void {
-    for (const inst of fn.instructions) {
+    const mayBeSplit = (type: Type): boolean =>
+      hasPackedLanes(type) || (type.kind === 'vector' && !isLegalVector(type, this.maxLength));
+    for (const inst of instructionsOn(fn, mayBeSplit)) {
       const repacks = inst.is('bitcast') && (hasPackedLanes(inst.type) || hasPackedLanes(inst.source.type));
       if (repacks || this.isOdd(inst) || inst.operands.some((operand) => this.isOdd(operand)))
         this.split(inst, Builder.before(inst));

@@ -75,20 +75,20 @@ export function readBinary(bytes: Uint8Array): SpirvModule {
 }
 
 export function writeBinary(module: SpirvModule): Uint8Array {
+  const all = module.instructions;
   let length = HEADER_WORDS;
-  for (const inst of module.instructions) length += wordCount(inst);
+  for (let index = 0; index < all.length; index++) length += wordCount(all[index]);
   const words = new Uint32Array(length);
   words.set([MAGIC, module.version, module.generator, module.bound, 0]);
-  let at = HEADER_WORDS;
-  for (const inst of module.instructions) {
-    const count = wordCount(inst);
-    if (count > MAX_INSTRUCTION_WORDS) {
-      throw new SpirvError(`${opName(inst.op)} needs ${count} words; SPIR-V allows ${MAX_INSTRUCTION_WORDS}`);
-    }
-    words[at++] = (count << 16) | inst.op;
-    if (inst.type) words[at++] = inst.type;
-    if (inst.id) words[at++] = inst.id;
-    for (const word of inst.operands) words[at++] = word;
+  for (let index = 0, at = HEADER_WORDS; index < all.length; index++) {
+    const { op, type, id, operands } = all[index];
+    const count = wordCount(all[index]);
+    if (count > MAX_INSTRUCTION_WORDS)
+      throw new SpirvError(`${opName(op)} needs ${count} words; SPIR-V allows ${MAX_INSTRUCTION_WORDS}`);
+    words[at++] = (count << 16) | op;
+    if (type) words[at++] = type;
+    if (id) words[at++] = id;
+    for (let word = 0; word < operands.length; word++) words[at++] = operands[word];
   }
   return new Uint8Array(words.buffer);
 }

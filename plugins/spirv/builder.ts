@@ -2,6 +2,7 @@
 import { type Capability, type Decoration, Op, type StorageClass } from '../../passes/spirv/enums.generated.ts';
 import { extendedSet, instructions } from '../../passes/spirv/grammar.ts';
 import {
+  appendAll,
   Definitions,
   encodeNumber,
   encodeString,
@@ -42,6 +43,7 @@ export class SpirvBuilder {
   private readonly sections: SpirvInst[][] = Array.from({ length: Section.Trailer + 1 }, () => []);
   private readonly interned = new Map<string, Id>();
   private readonly ranks = new Map<Id, Section>();
+  private readonly annotations = new Map<Id, readonly SpirvInst[]>();
   private bound = 1;
 
   constructor(limits: TargetLimits) {
@@ -69,7 +71,7 @@ export class SpirvBuilder {
   }
 
   append(section: Section, created: readonly SpirvInst[]): void {
-    for (const inst of created) this.sections[section].push(inst);
+    appendAll(this.sections[section], created);
   }
 
   /** Creates and appends an instruction. Returns its result, or 0 if it has none. */
@@ -90,9 +92,10 @@ export class SpirvBuilder {
     let rank = isType ? Section.Types : Section.Globals;
     if (op === Op.TypeInt) rank = Section.IntegerTypes;
     else if (op !== Op.Undef && this.definitions.get(type)?.op === Op.TypeInt) rank = Section.IntegerConstants;
-    forEachOperand({ op, type, id, operands }, this.definitions, (kind, at) => {
-      if (isIdKind(kind)) rank = Math.max(rank, this.ranks.get(operands[at]) ?? 0);
-    });
+    if (op !== Op.Constant)
+      forEachOperand({ op, type, id, operands }, this.definitions, (kind, at) => {
+        if (isIdKind(kind)) rank = Math.max(rank, this.ranks.get(operands[at]) ?? 0);
+      });
     const result = this.add(rank, op, type, operands, id);
     this.ranks.set(result, rank);
     return result;
@@ -131,7 +134,10 @@ export class SpirvBuilder {
   }
 
   importSet(name: string): Id {
-    return this.once(`import ${name}`, () => this.add(Section.Imports, Op.ExtInstImport, 0, encodeString(name)));
+    return (
+      this.interned.get(name) ??
+      this.once(name, () => this.add(Section.Imports, Op.ExtInstImport, 0, encodeString(name)))
+    );
   }
 
   /** The first two operands of an OpExtInst. */
@@ -151,11 +157,16 @@ export class SpirvBuilder {
   }
 
   decorateMember(struct: Id, member: number, decoration: Decoration, ...operands: number[]): void {
-    this.annotate(Op.MemberDecorate, [struct, member, decoration, ...operands]);
+    const all = [struct, member, decoration, ...operands];
+    this.once(`member ${all}`, () => this.add(Section.Annotations, Op.MemberDecorate, 0, all));
   }
 
   annotate(op: Op, operands: number[]): void {
-    this.once(`${op} ${operands.join()}`, () => this.add(Section.Annotations, op, 0, operands));
+    const others = this.annotations.get(operands[0]);
+    if (others?.some((other) => other.op === op && other.operands.every((word, at) => word === operands[at]))) return;
+    const inst = this.create(op, 0, operands);
+    this.sections[Section.Annotations].push(inst);
+    this.annotations.set(operands[0], others ? [...others, inst] : [inst]);
   }
 
   /** Declares a capability that the instructions do not show the need for. */

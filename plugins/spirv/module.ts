@@ -41,6 +41,11 @@ export class SpirvError extends Error {
 
 export const wordCount = (inst: SpirvInst): number => 1 + (inst.type && 1) + (inst.id && 1) + inst.operands.length;
 
+/** `push(...items)` overflows the stack for a long list. */
+export function appendAll<T>(list: T[], items: readonly T[]): void {
+  for (let index = 0; index < items.length; index++) list.push(items[index]);
+}
+
 export const opName = (op: Op): string => `Op${instructions.get(op)?.name ?? op}`;
 
 /** Where an instruction starts in the binary form, for messages. */

@@ -5,12 +5,13 @@ import {
   enumerants,
   enumerantsIn,
   instructions,
+  type Table,
   type Version,
   versionName,
 } from '../../passes/spirv/grammar.ts';
 import { isStandardLength } from '../../passes/spirv/legal-types.ts';
 import { decodeString, type Definitions, type Id, SpirvError, type SpirvInst } from './module.ts';
-import { forEachOperand, isIdKind } from './operands.ts';
+import { forEachOperand } from './operands.ts';
 
 /** What the consumer of a module accepts. */
 export interface TargetLimits {
@@ -43,6 +44,17 @@ const STORAGE_IMAGES: ByWidth = {
   [Dim.Rect]: Capability.ImageRect,
 };
 
+/** What is known of an opcode that the module has. */
+interface Usage {
+  /** Of its first enumeration among the operands, or -1. */
+  readonly position: number;
+  /** The values there with which the instruction has been seen to need nothing more. */
+  readonly settled: Set<number>;
+  readonly dependsOnTypes: boolean;
+}
+
+const tableOf = (kind: string): Table | undefined =>
+  kind === 'LiteralSpecConstantOpInteger' ? instructions : enumerants(kind);
 const capabilityEntry = (key: Capability | string): Entry => enumerants('Capability')!.get(key)!;
 const implied = (entry: Entry): Entry[] => [
   entry,
@@ -55,8 +67,8 @@ export class Requirements {
   private readonly extensions = new Set<string>();
   /** Entries that any of several capabilities enables. The choice waits until the rest of the module is known. */
   private readonly choices: Entry[] = [];
-  /** Each entry seen, and whether it has operands other than ids. */
-  private readonly seen = new Map<Entry, boolean>();
+  private readonly seen = new Set<Entry>();
+  private readonly usages: Record<number, Usage | undefined> = {};
   private readonly isKernel: boolean;
   private hasHalf = false;
 
@@ -114,22 +126,38 @@ export class Requirements {
   }
 
   noteInstruction(inst: SpirvInst, entry: Entry): void {
-    if (this.seen.get(entry) ?? this.noteEntry(entry, `Op${entry.name}`)) {
-      forEachOperand(inst, this.definitions, (kind, at) => {
-        const table = kind === 'LiteralSpecConstantOpInteger' ? instructions : enumerants(kind);
-        for (const used of (table && enumerantsIn(table, inst.operands[at])) ?? []) {
-          // Only metadata asks a kernel for these, and then the module is for a consumer that takes them.
-          if (
-            this.isKernel &&
-            (kind === 'Decoration' || kind === 'MemoryModel') &&
-            used.capabilities.join() === 'Shader'
-          )
-            this.capabilities.add(Capability.Shader);
-          if (!this.seen.has(used)) this.noteEntry(used, `${kind} ${used.name}`);
-        }
-      });
-    }
-    this.noteTypes(inst, entry);
+    const usage = this.usages[inst.op] ?? this.noteOpcode(entry);
+    // Loads, stores and decorations repeat a few values of their one enumeration.
+    if (usage.position >= 0 && !usage.settled.has(inst.operands[usage.position])) this.noteEnumerants(inst, usage);
+    if (usage.dependsOnTypes || this.hasHalf) this.noteTypes(inst, entry);
+  }
+
+  private noteOpcode(entry: Entry): Usage {
+    this.noteEntry(entry, `Op${entry.name}`);
+    const position = entry.operands.findIndex(({ kind }) => tableOf(kind));
+    const dependsOnTypes =
+      !/^(Memory|Control-Flow|Composite|Relational_and_Logical|Conversion|Debug|Annotation)$/.test(entry.category) &&
+      entry.value !== Op.ExtInst;
+    return (this.usages[entry.value] = { position, settled: new Set<number>(), dependsOnTypes });
+  }
+
+  private noteEnumerants(inst: SpirvInst, { position, settled }: Usage): void {
+    let count = 0;
+    forEachOperand(inst, this.definitions, (kind, at) => {
+      const table = tableOf(kind);
+      if (table) count += at === position ? 1 : 2;
+      for (const used of (table && enumerantsIn(table, inst.operands[at])) ?? []) {
+        // Only metadata asks a kernel for these, and then the module is for a consumer that takes them.
+        const isShaderOnly = (kind === 'Decoration' || kind === 'MemoryModel') && used.capabilities.join() === 'Shader';
+        if (this.isKernel && isShaderOnly) this.capabilities.add(Capability.Shader);
+        if (!this.seen.has(used)) this.noteEntry(used, `${kind} ${used.name}`);
+      }
+    });
+    const isLast = !instructions
+      .get(inst.op)!
+      .operands.slice(position + 1)
+      .some(({ kind }) => tableOf(kind));
+    if (count <= 1 && isLast) settled.add(inst.operands[position]);
   }
 
   resolve(): { version: Version; capabilities: Capability[]; extensions: string[] } {
@@ -140,7 +168,7 @@ export class Requirements {
       const suitable = options.filter((option) => this.suitsTarget(option));
       this.capability((suitable.find((option) => this.allows(option)) ?? suitable[0] ?? options[0]).value, entry.name);
     }
-    for (const entry of this.seen.keys()) {
+    for (const entry of this.seen) {
       if (entry.lastVersion < this.version)
         throw new SpirvError(`${entry.name} was removed after SPIR-V ${versionName(entry.lastVersion)}`);
     }
@@ -172,13 +200,11 @@ export class Requirements {
     else if (version < Infinity && !this.allows(entry)) this.needVersion(version, what);
   }
 
-  private noteEntry(entry: Entry, what: string): boolean {
+  private noteEntry(entry: Entry, what: string): void {
     this.enable(entry, what);
     if (entry.capabilities.length === 1) this.capability(capabilityEntry(entry.capabilities[0]).value, what);
     else if (entry.capabilities.length) this.choices.push(entry);
-    const hasLiterals = entry.operands.some(({ kind }) => !isIdKind(kind));
-    this.seen.set(entry, hasLiterals);
-    return hasLiterals;
+    this.seen.add(entry);
   }
 
   /** The rules that the specification gives in prose, because they depend on widths and types. */

@@ -1,6 +1,6 @@
 /** All OpenCL builtins, for both directions. */
 import { eraseIfDead, type Func, VOID } from 'passmill';
-import { replaceNamed, rewriteCalls } from '../../spirv/dialect.ts';
+import { redeclareAs, replaceNamed, rewriteCalls } from '../../spirv/dialect.ts';
 import { ATOMIC } from './atomics.ts';
 import { BARRIER } from './barriers.ts';
 import { CONVERSION } from './conversions.ts';
@@ -32,6 +32,9 @@ export function rewriteBuiltin(callee: Func, offer: (family: Family) => Rewrite 
   for (const family of FAMILIES) rewrite ??= offer(family);
   if (!rewrite) return;
   const params = Site.paramsOf(callee);
+  const [first] = rewrite.asInstruction ? callee.callers : [];
+  const instruction = first && rewrite.asInstruction!(new Site(first, params));
+  if (instruction) return redeclareAs(callee, instruction);
   rewriteCalls(callee, (call) => {
     const site = new Site(call, params);
     const result = rewrite(site);

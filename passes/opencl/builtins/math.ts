@@ -42,21 +42,29 @@ export function extendedArguments(name: string, args: readonly Typed[]): Typed[]
   });
 }
 
-const toExtended =
-  (name: string): Rewrite =>
-  (site) => {
-    const { args, type, b } = site;
-    const isInteger = args[0].type.scalar.kind === 'int';
+function toExtended(name: string): Rewrite {
+  const instructionFor = (site: Site): string | undefined => {
     const signed = `${site.isUnsigned(0) ? 'u' : 's'}_${name}`;
-    const instruction = isInteger && isExtended(signed) ? signed : (rowOf(FLOAT_NAMES, name) ?? name);
-    if (!isExtended(instruction)) return undefined;
-    if (name === 'prefetch') return site.spirvMangled('ocl_prefetch', site.rest());
-    const splats = type.kind === 'vector' && SPLATTING.test(name);
-    return site.spirv(
-      `ocl_${instruction}`,
-      splats ? args.map((arg) => (arg.type.kind === 'vector' ? arg : b.unfolded().splat(arg, type.length))) : args,
-    );
+    const instruction =
+      site.args[0].type.scalar.kind === 'int' && isExtended(signed) ? signed : (rowOf(FLOAT_NAMES, name) ?? name);
+    return isExtended(instruction) ? `ocl_${instruction}` : undefined;
   };
+  const needsSplat = ({ args, type }: Site): boolean =>
+    SPLATTING.test(name) && args.some((arg) => arg.type.kind !== type.kind);
+  const rewrite: Rewrite = (site) => {
+    const { args, type, b } = site;
+    const instruction = instructionFor(site);
+    if (name === 'prefetch') return site.spirvMangled('ocl_prefetch', site.rest());
+    return instruction
+      ? site.spirv(
+          instruction,
+          args.map((arg) => (arg.type.kind === type.kind ? arg : b.unfolded().splat(arg, memberCount(type)))),
+        )
+      : undefined;
+  };
+  rewrite.asInstruction = (site) => (name === 'prefetch' || needsSplat(site) ? undefined : instructionFor(site));
+  return rewrite;
+}
 
 function toVectorAccess([, action, half = '', length, rounding]: RegExpExecArray): Rewrite | undefined {
   const name = `v${action}${length ? `${half}n` : half.replace('a_', '_')}${rounding ? '_r' : ''}`;

@@ -36,7 +36,11 @@ import type { SpirvTarget } from '../../spirv/target.ts';
 export type OpenclVersion = 'CL1.2' | 'CL2.0';
 
 /** Builds what replaces the call. Undefined leaves the call as it is, and then nothing may have been built. */
-export type Rewrite = (site: Site) => Value | undefined;
+export interface Rewrite {
+  (site: Site): Value | undefined;
+  /** The instruction that this call is, with the same arguments. It holds for all calls of the same declaration. */
+  asInstruction?(site: Site): string | undefined;
+}
 
 /** A group of builtins. Both directions read the same tables. */
 export interface Family {

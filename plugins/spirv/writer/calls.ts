@@ -34,6 +34,9 @@ const MATCHED_POINTERS: Partial<Record<Op, readonly [number, number]>> = {
 const KEEPS_POINTEE = [Op.GenericCastToPtr, Op.PtrCastToGeneric];
 const TEXEL_RESULT = /^Image(Sample|Fetch|Gather|Read)/;
 
+const isNumeric = (type: Type): boolean => type.bits > 0;
+const isId = ({ kind }: OperandSpec): boolean => isIdKind(kind);
+
 function pointeesFor(
   writer: FunctionWriter,
   call: CallInst,
@@ -133,6 +136,19 @@ function signedTexel(writer: FunctionWriter, image: Value, texel: Type): Id | un
 export function writeSpirvCall(writer: FunctionWriter, call: CallInst, meaning: SpirvFunction): Operand | undefined {
   const { builder, types } = writer.parent;
   const { entry, set, postfixes } = meaning;
+  // Most calls are arithmetic, which needs none of what follows.
+  if (
+    set &&
+    call.type.bits &&
+    entry.operands.length === call.argCount &&
+    call.functionType.params.every(isNumeric) &&
+    entry.operands.every(isId)
+  ) {
+    const typeId = types.id(call.type);
+    const operands = [builder.importSet(set), entry.value];
+    for (let index = 0; index < entry.operands.length; index++) operands.push(writer.id(call.operands[index]));
+    return { id: writer.emit(Op.ExtInst, typeId, operands), type: call.type };
+  }
   if (entry.category === 'Constant-Creation' && entry.value !== Op.SizeOf) return moduleConstant(writer, call, meaning);
   const op = set ? Op.ExtInst : entry.value;
   const resultSlot =

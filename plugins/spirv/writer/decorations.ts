@@ -56,6 +56,8 @@ export function writeDecorations(writer: ExpressionWriter, id: Id, list: MDNode 
   }
 }
 
+const DECORATED_FLAGS = [...WRAP_DECORATIONS, ...FAST_MATH_MODES].reduce((all, [flag]) => all | flag, 0);
+
 const allows = ({ builder }: ModuleWriter, kind: string, value: number): boolean =>
   builder.requirements.allows(enumerants(kind)!.get(value)!);
 
@@ -70,10 +72,12 @@ export function writeLinkage(writer: ModuleWriter, id: Id, global: GlobalValue):
 /** Wrap and fast-math flags. They only allow things, so they are dropped where the target lacks them. */
 export function writeFlags(writer: ModuleWriter, source: Instruction, { id, op }: SpirvInst): void {
   const { builder, environment } = writer;
-  if (source.isBinary()) {
+  if (!(source.flags & DECORATED_FLAGS)) return;
+  if (source.info.domain === 'int') {
     for (const [flag, decoration] of WRAP_DECORATIONS) {
       if (source.hasFlag(flag) && allows(writer, 'Decoration', decoration)) builder.decorate(id, decoration);
     }
+    return;
   }
   const mode = source.hasFlag(FAST_MATH)
     ? FPFastMathMode.Fast

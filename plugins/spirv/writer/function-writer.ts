@@ -9,6 +9,7 @@ import {
   Constant,
   ConstantAggregate,
   Flag,
+  Form,
   Func,
   type FunctionType,
   GlobalAlias,
@@ -29,7 +30,7 @@ import {
 } from 'passmill';
 import { spirvFunction } from '../../../passes/spirv/dialect.ts';
 import { Decoration, MemoryAccess, Op, StorageClass } from '../../../passes/spirv/enums.generated.ts';
-import { encodeNumber, type Id, SpirvError, type SpirvInst } from '../module.ts';
+import { encodeNumber, appendAll, type Id, SpirvError, type SpirvInst } from '../module.ts';
 import { writeSpirvCall } from './calls.ts';
 import { writeDecorations, writeFlags } from './decorations.ts';
 import { ExpressionWriter, type Operand } from './expressions.ts';
@@ -51,6 +52,7 @@ export class FunctionWriter extends ExpressionWriter {
   private output: SpirvInst[] = [];
   private merge: SpirvInst | undefined;
   private line: string | undefined;
+  private current: Instruction | undefined;
 
   constructor(
     parent: ModuleWriter,
@@ -73,16 +75,18 @@ export class FunctionWriter extends ExpressionWriter {
   }
 
   operand(value: Value): Operand {
-    if (value instanceof Constant) {
-      if (value.refersToGlobal) this.declared.uses.add(value);
-      return this.parent.constants.operand(value);
-    }
-    const operand = this.values.get(value);
-    if (!operand) throw new SpirvError('a value is used ahead of its definition; run spirv-order-blocks first');
+    const known = this.values.get(value);
+    if (known) return known;
+    if (!(value instanceof Constant))
+      throw new SpirvError('a value is used ahead of its definition; run spirv-order-blocks first');
+    if (value.refersToGlobal) this.declared.uses.add(value);
+    const operand = this.parent.constants.operand(value);
+    this.define(value, operand);
     return operand;
   }
 
   override idAs(value: Value, type: Type): Id {
+    if (type.bits) return this.id(value);
     if (value instanceof ConstantAggregate && value.refersToGlobal) this.declared.uses.add(value);
     return super.idAs(value, type);
   }
@@ -108,24 +112,26 @@ export class FunctionWriter extends ExpressionWriter {
 
   /** Appends the blocks to `instructions`. */
   write(instructions: SpirvInst[]): void {
-    let inst: Instruction | undefined;
     this.parent.locating(
-      () => inst,
+      () => this.current,
       () => {
-        this.fn.blocks.forEach((block, index) => {
-          this.output = this.blocks[index].body;
-          this.line = undefined;
-          for (inst = block.first; inst; inst = inst.next)
-            if (!inst.isDebug()) this.instruction(inst, this.blocks[index]);
-        });
-        for (const { phi, operands } of this.phis) this.completePhi((inst = phi) as PhiInst, operands);
+        this.fn.blocks.forEach((block, index) => this.writeBlock(block, this.blocks[index]));
+        for (const { phi, operands } of this.phis) this.completePhi(phi, operands);
       },
     );
     this.blocks.forEach(({ label, body, exit }, index) => {
       instructions.push(this.parent.builder.create(Op.Label, 0, [], label));
-      for (const part of [index ? [] : this.variables, body, exit])
-        for (const written of part) instructions.push(written);
+      if (!index) appendAll(instructions, this.variables);
+      appendAll(instructions, body);
+      appendAll(instructions, exit);
     });
+  }
+
+  private writeBlock(block: Block, written: WrittenBlock): void {
+    this.output = written.body;
+    this.line = undefined;
+    for (let inst = block.first; inst; inst = inst.next)
+      if (!inst.isDebug()) this.instruction((this.current = inst), written);
   }
 
   private instruction(inst: Instruction, block: WrittenBlock): void {
@@ -146,11 +152,20 @@ export class FunctionWriter extends ExpressionWriter {
   }
 
   private translate(inst: Instruction): Operand | undefined {
-    if (inst.is('call')) return this.call(inst);
-    if (inst.is('load')) return this.load(inst);
-    if (inst.is('store')) return this.store(inst);
-    if (inst.is('phi')) return this.phi(inst);
-    return inst.is('alloca') ? this.alloca(inst) : this.expression(inst);
+    switch (inst.info.form) {
+      case Form.call:
+        return this.call(inst as CallInst);
+      case Form.load:
+        return this.load(inst as LoadInst);
+      case Form.store:
+        return this.store(inst as StoreInst);
+      case Form.phi:
+        return this.phi(inst as PhiInst);
+      case Form.alloca:
+        return this.alloca(inst as AllocaInst);
+      default:
+        return this.expression(inst);
+    }
   }
 
   private sourceLine(location: MDNode | undefined): void {
@@ -266,6 +281,7 @@ export class FunctionWriter extends ExpressionWriter {
 
   /** LLVM has an entry for each edge, SPIR-V one for each predecessor. */
   private completePhi(phi: PhiInst, operands: number[]): void {
+    this.current = phi;
     const { type } = this.operand(phi);
     const seen = new Set<Block>();
     phi.incomingBlocks.forEach((block, index) => {

@@ -32,11 +32,22 @@ const IMAGE_OPERANDS_WITHOUT_ACCESS = 6;
 
 const isNamedStruct = (type: Type): boolean => type.kind === 'struct' && type.name !== undefined;
 
+const concreteTypes = new WeakMap<Type, Type>();
+
 /** The type with every opaque pointer in it made a pointer to `i8`, so that two spellings of one type compare equal. */
 export function concrete(type: Type): Type {
-  if (type.kind === 'pointer' && !type.pointee) return pointerType(type.addressSpace, I8);
-  if (!type.parts.length || type.bits || isNamedStruct(type)) return type;
-  return handleType(type) ?? withParts(type, type.parts.map(concrete));
+  if (type.bits) return type;
+  let known = concreteTypes.get(type);
+  if (!known) {
+    if (type.kind === 'pointer' && !type.pointee) known = pointerType(type.addressSpace, I8);
+    else
+      known =
+        !type.parts.length || isNamedStruct(type)
+          ? type
+          : (handleType(type) ?? withParts(type, type.parts.map(concrete)));
+    concreteTypes.set(type, known);
+  }
+  return known;
 }
 
 /** Whether `typed` is `type` with pointees given to its opaque pointers. */

@@ -26,7 +26,7 @@ kernel void arithmetic(global float *out, global const float *in) {
   scratch[g % 9] = any(rounded) + 2 * all(isfinite(v)) + 4 * signbit(v.x);
   float sum = dot(vload_half4(0, (private half *)halves), v) + weigh(record, g) + scratch[g % 3];
   for (int tap = 0; tap < g % 6; tap++) sum += weights[tap] * tap;
-  out[128 + g] = sum + get_global_size(g) + get_local_id(3);
+  out[128 + g] = sum + get_global_size(0) + get_local_id(1);
 }
 
 kernel void cooperation(global float *out, global const float *in) {
