@@ -6,8 +6,10 @@ import {
   type Constant,
   ConstantExpr,
   constantExpr,
+  ConstantInt,
   ConstantZero,
   InlineAsm,
+  int,
   poison,
   Undef,
   undef,
@@ -175,6 +177,7 @@ class TypeMapper {
 
   private rebuild(constant: Constant, type: Type): Constant {
     if (constant instanceof ConstantZero || constant instanceof Undef) return castPointerConstant(constant, type);
+    if (constant instanceof ConstantInt) return int(type, constant.value);
     if (constant instanceof InlineAsm) {
       const signature = this.type(constant.functionType) as FunctionType;
       const { text, constraints, markers } = constant;
