@@ -1,9 +1,10 @@
 /** From the IR that clang makes of OpenCL C to the IR that the SPIR-V writer takes for a shader. */
 import { Module, option, options, pipeline, type Step } from 'passmill';
 import { ConvertDialect } from '../generic/convert/dialect.ts';
-import { GlobalDce } from '../generic/globaldce.ts';
-import { AlwaysInline } from '../generic/inline.ts';
-import { O1, O2 } from '../generic/pipelines.ts';
+import { AlwaysInline, Inline } from '../generic/inline.ts';
+import { InstCombine } from '../generic/instcombine/instcombine.ts';
+import { O2 } from '../generic/pipelines.ts';
+import { SimplifyCfg } from '../generic/simplifycfg/simplifycfg.ts';
 import { Sroa } from '../generic/sroa/sroa.ts';
 import { HandleTypes } from '../opencl/handle-types.ts';
 import { ResolveHandleChoices } from '../spirv/handle-choices.ts';
@@ -29,7 +30,12 @@ export const LevelOptions = options({
 });
 
 /** Even without optimizing, images and pointers must come out of the variables that clang keeps them in. */
-const OPTIMIZERS: Readonly<Record<string, readonly Step[]>> = { 0: [AlwaysInline, Sroa, GlobalDce], 1: [O1] };
+const UNOPTIMIZED: readonly Step[] = [Sroa, AlwaysInline, Sroa];
+
+/** A driver optimizes each shader again, so by default this only clears away what clang and inlining leave behind. */
+const TIDY: readonly Step[] = [Sroa, Inline, Sroa, SimplifyCfg, InstCombine];
+
+const OPTIMIZERS: Readonly<Record<string, readonly Step[]>> = { 0: UNOPTIMIZED, 3: [O2] };
 
 export const Clspv = pipeline({
   name: 'clspv-lowering',
@@ -40,7 +46,7 @@ export const Clspv = pipeline({
     HandleTypes,
     ...EARLY_BUILTINS,
     PrepareProgram,
-    ...(OPTIMIZERS[disabled ? 0 : level] ?? [O2]),
+    ...(OPTIMIZERS[disabled ? 0 : level] ?? TIDY),
     ResolveHandleChoices,
     LowerImages,
     LowerWorkItems,

@@ -33,6 +33,17 @@ function markInline(fn: Func): void {
   for (const call of fn.callers) call.attributes = call.attributes.withFn(call.attributes.fn.without('noinline'));
 }
 
+/** From version 21 clang writes a kernel as a call of a function with its body. Moving that back is cheaper than inlining. */
+function takeBackBody(kernel: Func): void {
+  const body = kernel.module.getFunction(`__clang_ocl_kern_imp_${kernel.name}`);
+  if (!body || body.isDeclaration || body.functionType !== kernel.functionType || body.useCount !== 1) return;
+  kernel.deleteBody();
+  kernel.takeBodyFrom(body);
+  body.args.forEach((arg) => arg.replaceAllUsesWith(kernel.args[arg.index]));
+  kernel.setMetadata('dbg', body.getMetadata('dbg'));
+  body.erase();
+}
+
 @pass({
   name: 'clspv-prepare',
   summary: 'Keep what kernels reach, and mark what must be inlined into them',
@@ -51,6 +62,7 @@ export class PrepareProgram implements ModulePass {
     const constructors = module.getVariable('llvm.global_ctors');
     if (constructors)
       return this.diagnostics.error('Vulkan runs no constructors of program-scope variables', constructors);
+    kernelsOf(module).forEach(takeBackBody);
     const hidden = module.globals.filter(
       (global) =>
         !global.isDeclaration && !(global instanceof Func && global.isKernel) && global.linkage !== 'appending',

@@ -24,7 +24,6 @@ import {
   readConstant,
   structType,
 } from 'passmill';
-import { eraseUnusedGlobals } from '../generic/globaldce.ts';
 import { addResource, Space } from '../vulkan/interface.ts';
 import { reflect, takeOwnBinding } from './reflection.ts';
 
@@ -74,9 +73,8 @@ export class MoveProgramData implements ModulePass {
   constructor(private readonly options: OptionsOf<typeof ProgramDataOptions>) {}
 
   runOnModule(module: Module): void {
-    eraseUnusedGlobals(module);
     const within = (space: number): GlobalVariable[] =>
-      module.variables.filter((variable) => variable.addressSpace === space && variable.initializer);
+      module.variables.filter((variable) => variable.addressSpace === space && variable.initializer && variable.isUsed);
     if (this.options.constantsInBuffer)
       moveToBuffer(module, 'constants', 'ConstantDataStorageBuffer', within(AddressSpace.constant));
     const variables = within(AddressSpace.global).filter(({ isConstant }) => !isConstant);
