@@ -20,8 +20,15 @@ import { analysis } from '../pipeline/analysis.ts';
 import { valueNamer } from '../text/print.ts';
 import { underlyingObject } from '../utils/pointers.ts';
 import { AddressSpaces } from './address-spaces.ts';
-import { type Address, addressOf, distanceBetween, lifetimePointer, locationOf } from './memory-location.ts';
-import { type MemoryLocation, memoryTransferOf } from './memory-location.ts';
+import {
+  type Address,
+  addressOf,
+  distanceBetween,
+  lifetimePointer,
+  locationOf,
+  type MemoryLocation,
+  memoryTransferOf,
+} from './memory-location.ts';
 
 /** `must` means the same bytes exactly. */
 export type AliasResult = 'no' | 'may' | 'must';

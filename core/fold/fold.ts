@@ -23,8 +23,15 @@ import type { Func } from '../ir/function.ts';
 import { GlobalAlias, GlobalValue } from '../ir/globals.ts';
 import type { Instruction } from '../ir/instruction.ts';
 import { intrinsicNamed } from '../ir/intrinsics.ts';
-import type { BinaryOpcode, CastOpcode, FloatBinaryOpcode, FloatPredicate } from '../ir/opcodes.ts';
-import type { IntBinaryOpcode, IntPredicate, Predicate } from '../ir/opcodes.ts';
+import type {
+  BinaryOpcode,
+  CastOpcode,
+  FloatBinaryOpcode,
+  FloatPredicate,
+  IntBinaryOpcode,
+  IntPredicate,
+  Predicate,
+} from '../ir/opcodes.ts';
 import { compareType } from '../ir/result-types.ts';
 import { type FloatType, I1, memberCount, type Type } from '../ir/types.ts';
 import type { Value } from '../ir/value.ts';

@@ -1,6 +1,16 @@
 /** Constants as they lie in memory: reading one at an offset, with any type. */
-import { aggregate, type Constant, ConstantFloat, ConstantInt, floatFromBits, int, poison } from '../ir/constants.ts';
-import { undef, Undef, zero } from '../ir/constants.ts';
+import {
+  aggregate,
+  type Constant,
+  ConstantFloat,
+  ConstantInt,
+  floatFromBits,
+  int,
+  poison,
+  undef,
+  Undef,
+  zero,
+} from '../ir/constants.ts';
 import type { DataLayout } from '../ir/data-layout.ts';
 import { GlobalVariable } from '../ir/globals.ts';
 import { isAggregate, memberCount, memberType, type Type } from '../ir/types.ts';

@@ -3,8 +3,16 @@ import { intOf } from '../fold/fold.ts';
 import { lowBits, signBit } from '../fold/integers.ts';
 import type { ConstantInt } from '../ir/constants.ts';
 import type { IntPredicate } from '../ir/opcodes.ts';
-import { floatOutcomes, intOutcomes, invertIntPredicate, isEquality, isSignedPredicate } from '../ir/predicates.ts';
-import { type CompareInst, Outcome, swapOutcomes } from '../ir/predicates.ts';
+import {
+  type CompareInst,
+  floatOutcomes,
+  intOutcomes,
+  invertIntPredicate,
+  isEquality,
+  isSignedPredicate,
+  Outcome,
+  swapOutcomes,
+} from '../ir/predicates.ts';
 import type { Value } from '../ir/value.ts';
 
 /** `x`, if the value is `xor x, -1`. */

@@ -14,10 +14,23 @@ import {
   type Block,
   callReturns,
   CFG,
+  eraseIfDead,
+  Form,
+  type Func,
+  type FunctionPass,
+  type Instruction,
+  lifetimePointer,
+  locationOf,
+  memoryAccess,
+  type MemoryLocation,
+  memoryTransferOf,
+  numberOf,
+  objectExtent,
+  pass,
+  stripPointerCasts,
+  underlyingObject,
+  type Value,
 } from 'passmill';
-import { eraseIfDead, Form, type Func, type FunctionPass, type Instruction } from 'passmill';
-import { lifetimePointer, locationOf, memoryAccess, type MemoryLocation, memoryTransferOf, pass } from 'passmill';
-import { numberOf, objectExtent, stripPointerCasts, underlyingObject, type Value } from 'passmill';
 
 /** How many of the nearest later writes are kept in mind. */
 const MAX_LATER_WRITES = 24;

@@ -7,8 +7,17 @@
  *     store float 0.0, ptr addrspace(3) %q
  *     %b = load float, ptr addrspace(1) %p    ->    %b is %a
  */
-import { Aliases, type AliasInfo, type Analysis, CFG, Dominators, type DominatorTree } from 'passmill';
-import { type Func, type FunctionPass, pass } from 'passmill';
+import {
+  Aliases,
+  type AliasInfo,
+  type Analysis,
+  CFG,
+  Dominators,
+  type DominatorTree,
+  type Func,
+  type FunctionPass,
+  pass,
+} from 'passmill';
 import { Eliminator } from './redundancy/eliminator.ts';
 
 @pass({

@@ -5,10 +5,31 @@
  *     %g = addrspacecast ptr addrspace(3) %local to ptr addrspace(4)
  *     %v = load float, ptr addrspace(4) %g    ->    %v = load float, ptr addrspace(3) %local
  */
-import { addressSpaceOf, AddressSpaces, type Analysis, Builder, CFG, type Constant, ConstantExpr } from 'passmill';
-import { constantExpr, createInstruction, Dominators, type DominatorTree, eraseIfDead, type Func } from 'passmill';
-import { type FunctionPass, Instruction, option, options, type OptionsOf, pass, poison } from 'passmill';
-import { undef, Undef, type Value } from 'passmill';
+import {
+  addressSpaceOf,
+  AddressSpaces,
+  type Analysis,
+  Builder,
+  CFG,
+  type Constant,
+  ConstantExpr,
+  constantExpr,
+  createInstruction,
+  Dominators,
+  type DominatorTree,
+  eraseIfDead,
+  type Func,
+  type FunctionPass,
+  Instruction,
+  option,
+  options,
+  type OptionsOf,
+  pass,
+  poison,
+  undef,
+  Undef,
+  type Value,
+} from 'passmill';
 import { copyInSpace, inSpace, isPlainAddress, setAddress } from './pointer-spaces.ts';
 
 const InferOptions = options({

@@ -5,8 +5,19 @@
  *     %b = sub i32 %a, %y    ->    ret i32 %x
  *     ret i32 %b
  */
-import { type Analysis, CFG, Dominators, type DominatorTree, eraseIfDead, type Func } from 'passmill';
-import { type FunctionPass, type Instruction, pass, simplifyInstruction, type Value } from 'passmill';
+import {
+  type Analysis,
+  CFG,
+  Dominators,
+  type DominatorTree,
+  eraseIfDead,
+  type Func,
+  type FunctionPass,
+  type Instruction,
+  pass,
+  simplifyInstruction,
+  type Value,
+} from 'passmill';
 
 @pass({
   name: 'instsimplify',

@@ -5,17 +5,29 @@
  *
  *     for (i = 0; i < 3; i++) sum += a[i];    ->    sum += a[0]; sum += a[1]; sum += a[2];
  */
-import { type Analysis, type Block, branchOnlyTo, type BranchInst, cloneBlocks, Constant, ConstantInt } from 'passmill';
 import {
+  type Analysis,
+  type Block,
+  type BranchInst,
+  branchOnlyTo,
+  cloneBlocks,
+  Constant,
+  ConstantInt,
   type DataLayout,
   foldInstruction,
   type Func,
   type FunctionPass,
   type Instruction,
   isLifetimeMarker,
-} from 'passmill';
-import { type Loop, type LoopInfo, Loops, mapValue, MDNode, option, options, type OptionsOf, pass } from 'passmill';
-import {
+  type Loop,
+  type LoopInfo,
+  Loops,
+  mapValue,
+  MDNode,
+  option,
+  options,
+  type OptionsOf,
+  pass,
   removeUnreachableBlocks,
   simplifyInstruction,
   Statistics,

@@ -6,9 +6,24 @@
  *     call void @llvm.memcpy(ptr %a, ptr addrspace(2) @table, i64 16, i1 false)
  *     %p = getelementptr float, ptr %a, i64 %i    ->    %p = getelementptr float, ptr addrspace(2) @table, i64 %i
  */
-import { addressSpaceOf, type AllocaInst, Builder, CFG, Constant, type Func, type FunctionPass } from 'passmill';
-import { GlobalVariable, type Instruction, lifetimePointer, memoryTransferOf, objectExtent, pass } from 'passmill';
-import { stripPointerCasts, type Use, type Value } from 'passmill';
+import {
+  addressSpaceOf,
+  type AllocaInst,
+  Builder,
+  CFG,
+  Constant,
+  type Func,
+  type FunctionPass,
+  GlobalVariable,
+  type Instruction,
+  lifetimePointer,
+  memoryTransferOf,
+  objectExtent,
+  pass,
+  stripPointerCasts,
+  type Use,
+  type Value,
+} from 'passmill';
 import { copyInSpace, isPlainAddress, setAddress } from './pointer-spaces.ts';
 
 interface Copy {

@@ -1,6 +1,16 @@
 /** Moving accesses to the same memory as seen from another address space. */
-import { calledIntrinsic, declareIntrinsic, type Instruction, memoryTransferOf, pointerType } from 'passmill';
-import { type PointerType, type Type, type Use, type Value, Flag } from 'passmill';
+import {
+  calledIntrinsic,
+  declareIntrinsic,
+  Flag,
+  type Instruction,
+  memoryTransferOf,
+  pointerType,
+  type PointerType,
+  type Type,
+  type Use,
+  type Value,
+} from 'passmill';
 
 /** The pointer type with another address space. */
 export const inSpace = (type: Type, space: number): PointerType => pointerType(space, (type as PointerType).pointee);

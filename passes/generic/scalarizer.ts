@@ -5,29 +5,35 @@
  *     %s = fadd <2 x float> %a, %b    ->    %s.i0 = fadd float %a.i0, %b.i0
  *                                           %s.i1 = fadd float %a.i1, %b.i1
  */
-import { type Analysis, Builder, calledIntrinsic, CFG, Constant, Dominators, type DominatorTree } from 'passmill';
 import {
+  alignmentAt,
+  type Analysis,
+  Builder,
+  calledIntrinsic,
+  CFG,
+  Constant,
+  Dominators,
+  type DominatorTree,
   eraseIfDead,
   type Func,
   type FunctionPass,
   Instruction,
   isLanewise,
   laneCount,
+  type LoadInst,
   numberOf,
   option,
-} from 'passmill';
-import {
   options,
   type OptionsOf,
   pass,
   type PhiInst,
   poison,
+  type StoreInst,
   suffixed,
   type Type,
   type Value,
   vectorType,
 } from 'passmill';
-import { alignmentAt, type LoadInst, type StoreInst } from 'passmill';
 
 const ScalarizerOptions = options({
   loadStore: option.switch('scalarize-load-store', 'Also split loads and stores of vectors'),

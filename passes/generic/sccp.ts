@@ -5,8 +5,22 @@
  *     loop: %x = phi i32 [ 1, %entry ], [ %y, %loop ]
  *           %y = mul i32 %x, %x                          ->    %x and %y are 1
  */
-import { type Block, branchOnlyTo, Constant, ConstantInt, type DataLayout, foldInstruction, type Func } from 'passmill';
-import { type FunctionPass, Instruction, intOf, pass, removeUnreachableBlocks, type Value } from 'passmill';
+import {
+  type Block,
+  branchOnlyTo,
+  Constant,
+  ConstantInt,
+  type DataLayout,
+  foldInstruction,
+  type Func,
+  type FunctionPass,
+  Instruction,
+  intOf,
+  pass,
+  removeUnreachableBlocks,
+  type Value,
+} from 'passmill';
+import { successorFor } from './simplifycfg/terminators.ts';
 
 const VARIES = 'varies';
 /** Undefined while no execution is known to reach the value. */
@@ -15,12 +29,8 @@ type State = Constant | typeof VARIES | undefined;
 const meet = (a: State, b: State): State => (!a || a === b ? b : b ? VARIES : a);
 
 /** The only block that a terminator can go to when its condition has this value. */
-function takenSuccessor(terminator: Instruction, condition: State): Block | undefined {
-  if (!(condition instanceof ConstantInt)) return undefined;
-  if (terminator.is('br')) return terminator.successors[condition.isZero ? 1 : 0];
-  if (!terminator.is('switch')) return undefined;
-  return terminator.cases.find(({ value }) => value === condition)?.block ?? terminator.defaultBlock;
-}
+const takenSuccessor = (terminator: Instruction, condition: State): Block | undefined =>
+  condition instanceof ConstantInt && terminator.is('br', 'switch') ? successorFor(terminator, condition) : undefined;
 
 const conditionOf = (terminator: Instruction): Value | undefined =>
   terminator.is('br', 'switch') ? terminator.condition : undefined;

@@ -1,6 +1,17 @@
 import fc from 'fast-check';
-import { builtinName, demangle, FLOAT, I32, irTypeOfSource, isUnsignedSource, mangle, parseSourceType } from 'passmill';
-import { pointerType, sourceTypeOf, vectorType } from 'passmill';
+import {
+  builtinName,
+  demangle,
+  FLOAT,
+  I32,
+  irTypeOfSource,
+  isUnsignedSource,
+  mangle,
+  parseSourceType,
+  pointerType,
+  sourceTypeOf,
+  vectorType,
+} from 'passmill';
 import { expect, test } from 'vitest';
 
 const ORDERS = ['memory_order', 'memory_order', 'memory_scope'];

@@ -1,6 +1,19 @@
 /** Chains of casts, and operations that fit a narrower type. */
-import { type CastOpcode, combineRule, type Constant, type DataLayout, Flag, foldCast, Instruction } from 'passmill';
-import { int, knownBits, lowBits, shiftAmount, type Type, type Value } from 'passmill';
+import {
+  type CastOpcode,
+  combineRule,
+  type Constant,
+  type DataLayout,
+  Flag,
+  foldCast,
+  Instruction,
+  int,
+  knownBits,
+  lowBits,
+  shiftAmount,
+  type Type,
+  type Value,
+} from 'passmill';
 import { isBoolean, isNumeric, isSole } from './shapes.ts';
 
 export type Extension = 'zext' | 'sext' | 'fpext';

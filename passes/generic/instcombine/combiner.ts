@@ -1,6 +1,16 @@
 /** The work list of `instcombine`. */
-import { Builder, type CombineRule, type DataLayout, type DominatorTree, Instruction, isTriviallyDead } from 'passmill';
-import { type Block, type RuleContext, simplifyInstruction, type Value } from 'passmill';
+import {
+  type Block,
+  Builder,
+  type CombineRule,
+  type DataLayout,
+  type DominatorTree,
+  Instruction,
+  isTriviallyDead,
+  type RuleContext,
+  simplifyInstruction,
+  type Value,
+} from 'passmill';
 
 /** Rules that settle need only a few rewrites for each instruction. */
 const MAX_REWRITES_EACH = 100;

@@ -5,21 +5,29 @@ import {
   type CompareInst,
   Constant,
   type ConstantInt,
-  FLOAT_PREDICATES,
   Flag,
-} from 'passmill';
-import {
+  FLOAT_PREDICATES,
   foldWithOverflow,
+  type Instruction,
   int,
   type Interval,
   intervalOf,
   intOf,
   intOutcomes,
+  type IntPredicate,
   intPredicateFor,
   invertedPredicate,
+  isEquality,
+  isSignedPredicate,
+  logicalOperands,
+  lowBits,
+  negated,
+  Outcome,
+  outcomesLike,
+  type Predicate,
+  swappedPredicate,
+  type Value,
 } from 'passmill';
-import { isEquality, isSignedPredicate, logicalOperands, lowBits, negated, Outcome, outcomesLike } from 'passmill';
-import { type Instruction, type Predicate, swappedPredicate, type Value, type IntPredicate } from 'passmill';
 import { beforeExtension } from './casts.ts';
 import { edit, isBoolean, isNumeric, isSole } from './shapes.ts';
 

@@ -1,6 +1,17 @@
 /** Float arithmetic. A rule is exact unless it asks for fast-math flags. */
-import { type Builder, calledIntrinsic, type CallInst, combineRule, type ConstantFloat, Flag, float } from 'passmill';
-import { floatOf, type Instruction, isSubnormal, type Value } from 'passmill';
+import {
+  type Builder,
+  calledIntrinsic,
+  type CallInst,
+  combineRule,
+  type ConstantFloat,
+  Flag,
+  float,
+  floatOf,
+  type Instruction,
+  isSubnormal,
+  type Value,
+} from 'passmill';
 import { edit, isFloat, isNumeric, isSole } from './shapes.ts';
 
 const isNormal = (constant: ConstantFloat | undefined): boolean =>

@@ -14,8 +14,14 @@ import {
   Dominators,
   type DominatorTree,
   type Func,
+  type FunctionPass,
+  OPCODES,
+  option,
+  options,
+  type OptionsOf,
+  pass,
+  UserError,
 } from 'passmill';
-import { type FunctionPass, OPCODES, option, options, type OptionsOf, pass, UserError } from 'passmill';
 import { CAST_RULES } from './casts.ts';
 import { Combiner } from './combiner.ts';
 import { COMPARE_RULES } from './compares.ts';

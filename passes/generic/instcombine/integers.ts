@@ -1,6 +1,22 @@
 /** Integer arithmetic, shifts and bitwise logic. */
-import { type BinaryOpcode, combineRule, Constant, exactLog2, Flag, foldWithOverflow, int, intOf } from 'passmill';
-import { isNonNegative, knownBits, lowBits, negated, otherOperand, shiftAmount, type Value, zero } from 'passmill';
+import {
+  type BinaryOpcode,
+  combineRule,
+  Constant,
+  exactLog2,
+  Flag,
+  foldWithOverflow,
+  int,
+  intOf,
+  isNonNegative,
+  knownBits,
+  lowBits,
+  negated,
+  otherOperand,
+  shiftAmount,
+  type Value,
+  zero,
+} from 'passmill';
 import { edit, isBoolean, isNumeric, isSole, minusOf } from './shapes.ts';
 
 /** Those of the no-wrap flags under which combining the two constants does not wrap either. */

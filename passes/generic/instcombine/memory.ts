@@ -1,6 +1,19 @@
 /** Addresses, loads, stores and memory intrinsics. */
-import { calledIntrinsic, combineRule, Flag, gepElementType, gepOffset, int, intOf, isDereferenceable } from 'passmill';
-import { isHandleType, isPoison, memoryTransferOf, type Instruction, underlyingObject } from 'passmill';
+import {
+  calledIntrinsic,
+  combineRule,
+  Flag,
+  gepElementType,
+  gepOffset,
+  type Instruction,
+  int,
+  intOf,
+  isDereferenceable,
+  isHandleType,
+  isPoison,
+  memoryTransferOf,
+  underlyingObject,
+} from 'passmill';
 import { isSole } from './shapes.ts';
 
 function erased(instruction: Instruction): Instruction {

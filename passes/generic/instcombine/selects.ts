@@ -3,15 +3,26 @@ import {
   combineRule,
   Constant,
   createInstruction,
+  type DataLayout,
   foldInstruction,
+  Form,
   impliedValue,
   Instruction,
   intOf,
   intOutcomes,
+  isEquality,
+  isSignedPredicate,
+  isWellDefined,
+  laneCount,
+  logicalOperands,
+  negated,
+  type Opcode,
+  OPCODES,
+  otherOperand,
+  Outcome,
+  type Value,
+  zero,
 } from 'passmill';
-import { isEquality, isSignedPredicate, isWellDefined, logicalOperands, negated, OPCODES } from 'passmill';
-import { type DataLayout, type Opcode, Form, Outcome, type Value } from 'passmill';
-import { laneCount, otherOperand, zero } from 'passmill';
 import { edit, hasOneUse, isBoolean, isNumeric, isSole } from './shapes.ts';
 
 const COMPUTING: readonly Opcode[] = Object.values(OPCODES)

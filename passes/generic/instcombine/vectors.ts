@@ -10,8 +10,13 @@ import {
   isPoison,
   laneCount,
   numberOf,
+  poison,
+  splatSource,
+  traceLane,
+  type Type,
+  Undef,
+  type Value,
 } from 'passmill';
-import { poison, splatSource, traceLane, type Type, Undef, type Value } from 'passmill';
 import { edit, hasOneUse, isSole } from './shapes.ts';
 
 /** Longer vectors are not taken apart lane by lane. */

@@ -1,7 +1,19 @@
 /** The walk down the dominator tree that `early-cse` and `gvn` share. */
-import { Access, type AliasInfo, type Block, bool, Builder, callAccess, callReturns, Constant } from 'passmill';
-import { ConstantInt, type DataLayout, type DominatorTree, eraseIfDead, Form, impliedValue } from 'passmill';
 import {
+  Access,
+  type AliasInfo,
+  type Block,
+  bool,
+  Builder,
+  callAccess,
+  callReturns,
+  Constant,
+  ConstantInt,
+  type DataLayout,
+  type DominatorTree,
+  eraseIfDead,
+  Form,
+  impliedValue,
   type Instruction,
   isConvergent,
   isSafeToSpeculate,
@@ -9,8 +21,13 @@ import {
   keepSharedFacts,
   type LoadInst,
   locationOf,
+  logicalOperands,
+  negated,
+  simplifyInstruction,
+  splitOffset,
+  type StoreInst,
+  type Value,
 } from 'passmill';
-import { logicalOperands, negated, simplifyInstruction, splitOffset, type StoreInst, type Value } from 'passmill';
 import { computeSame, ExpressionHasher } from './expressions.ts';
 import { MemoryHistory, type Moment } from './memory-history.ts';
 import { ScopedTable } from './scoped-table.ts';

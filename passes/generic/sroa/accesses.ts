@@ -1,7 +1,22 @@
 /** Finds every access to an `alloca`, as a range of bytes. */
-import { type AllocaInst, type DataLayout, gepOffset, type Instruction, isAggregate, isPointerCast } from 'passmill';
-import { isScalable, lifetimePointer, type LoadInst, memberCount, memberType, type MemoryTransfer } from 'passmill';
-import { memoryTransferOf, numberOf, type StoreInst, type Type } from 'passmill';
+import {
+  type AllocaInst,
+  type DataLayout,
+  gepOffset,
+  type Instruction,
+  isAggregate,
+  isPointerCast,
+  isScalable,
+  lifetimePointer,
+  type LoadInst,
+  memberCount,
+  memberType,
+  type MemoryTransfer,
+  memoryTransferOf,
+  numberOf,
+  type StoreInst,
+  type Type,
+} from 'passmill';
 
 /** More members than this are not worth one instruction each. */
 export const MAX_PIECES = 128;

@@ -1,6 +1,16 @@
 /** Cuts an `alloca` into parts that can each live in one value. */
-import { type DataLayout, intType, isAggregate, memberAt, memberCount, memberType, numberOf } from 'passmill';
-import { repeatByte, type Type, vectorType } from 'passmill';
+import {
+  type DataLayout,
+  intType,
+  isAggregate,
+  memberAt,
+  memberCount,
+  memberType,
+  numberOf,
+  repeatByte,
+  type Type,
+  vectorType,
+} from 'passmill';
 import { type Accesses, type BulkAccess, type Leaf, MAX_PIECES, type Range } from './accesses.ts';
 
 export interface Part extends Range {

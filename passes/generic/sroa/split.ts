@@ -4,12 +4,17 @@ import {
   alignmentAt,
   type AllocaInst,
   Builder,
+  calledIntrinsic,
   type DataLayout,
   debugExpression,
   type DebugInst,
-} from 'passmill';
-import { calledIntrinsic, I8, isAggregate, isHandleType, type MDNode, memberAt, memberCount } from 'passmill';
-import {
+  I8,
+  int,
+  isAggregate,
+  isHandleType,
+  type MDNode,
+  memberAt,
+  memberCount,
   memberType,
   numberOf,
   poison,
@@ -19,7 +24,6 @@ import {
   undef,
   type Value,
   vectorType,
-  int,
 } from 'passmill';
 import { type Accesses, type BulkAccess, MAX_PIECES, type Range, type TypedAccess } from './accesses.ts';
 import { overlapping, type Part } from './parts.ts';

@@ -17,8 +17,6 @@ import {
   Dominators,
   type DominatorTree,
   type Func,
-} from 'passmill';
-import {
   type FunctionPass,
   isAggregate,
   isPromotable,

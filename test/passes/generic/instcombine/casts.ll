@@ -14,24 +14,17 @@ define float @chain(i8 %x) {
 
 define i16 @shorter(i8 %x) {
 ; CHECK-LABEL: define i16 @shorter(
-; CHECK-NEXT:    [[R:%.*]] = sext i8 {{%.*}} to i16
+; CHECK-SAME:  i8 [[X:%.*]]) {
+; CHECK-NEXT:    [[R:%.*]] = sext i8 [[X]] to i16
 ; CHECK-NEXT:    ret i16 [[R]]
+; CHECK-NEXT:  }
   %a = sext i8 %x to i32
   %r = trunc i32 %a to i16
   ret i16 %r
 }
 
 define i32 @mask(i32 %x) {
-; CHECK-LABEL: define i16 @shorter(i8 %x) {
-; CHECK-LABEL: define i16 @shorter(
-; CHECK-NEXT:    [[R:%.*]] = sext i8 {{%.*}} to i16
-; CHECK-NEXT:    ret i16 [[R]]
-  %a = sext i8 %x to i32
-  %r = trunc i32 %a to i16
-  ret i16 %r
-}
-
-define i32 @mask(
+; CHECK-LABEL: define i32 @mask(
 ; CHECK-SAME:  i32 [[X:%.*]]) {
 ; CHECK-NEXT:    [[R:%.*]] = and i32 [[X]], 255
 ; CHECK-NEXT:    ret i32 [[R]]

@@ -1,15 +1,20 @@
 /** Runs IR by the language reference, poison included. It shares no arithmetic with the folder that it checks. */
 import {
   type Block,
-  type CallInst,
   calledIntrinsic,
+  type CallInst,
   Constant,
   ConstantFloat,
   ConstantInt,
   Flag,
   type Func,
+  gepOffset,
+  type Instruction,
+  memberCount,
+  type Type,
+  Undef,
+  type Value,
 } from 'passmill';
-import { gepOffset, type Instruction, memberCount, type Type, Undef, type Value } from 'passmill';
 
 /** An integer or address, a float, or null for poison. Undef counts as poison, which is the stricter reading. */
 export type Lane = bigint | number | null;
