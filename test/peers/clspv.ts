@@ -171,3 +171,7 @@ export class ClspvProgram {
     return setup.printed?.subarray(1, 1 + setup.printed[0]);
   }
 }
+
+/** The arrays that a launch's kernel could have written. */
+export const writtenBy = ({ args }: Launch) =>
+  args.flatMap((arg) => ('image' in arg ? [arg.image.data] : 'buffer' in arg ? [arg.buffer] : [])) as Float32Array[];
