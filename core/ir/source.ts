@@ -67,3 +67,8 @@ export class UserError extends Error {
     this.name = 'UserError';
   }
 }
+
+/** Attaches IR to an error, out of sight of loggers and test runners, which would otherwise walk the whole module. */
+export function withHidden<E extends Error, Key extends string, T>(error: E, key: Key, value: T): E & Record<Key, T> {
+  return Object.defineProperty(error, key, { value, enumerable: false }) as E & Record<Key, T>;
+}

@@ -177,7 +177,8 @@ export const builtinName = (symbol: string): string => split(symbol)?.[0] ?? sym
 export function demangle(symbol: string): Demangled | undefined {
   const [name, rest] = split(symbol) ?? [];
   if (!name || !rest) return undefined;
-  const read = (style: ManglingStyle): Demangled | undefined => new Demangler(rest.split('.')[0], style).signature(name);
+  const read = (style: ManglingStyle): Demangled | undefined =>
+    new Demangler(rest.split('.')[0], style).signature(name);
   const usual = usualStyle(name);
   return read(usual) ?? read(usual === 'opencl' ? 'itanium' : 'opencl');
 }

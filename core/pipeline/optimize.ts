@@ -1,6 +1,6 @@
 /** The library's counterpart of the command line. */
 import { Module } from '../ir/module.ts';
-import { Source, UserError } from '../ir/source.ts';
+import { Source, UserError, withHidden } from '../ir/source.ts';
 import { printModule } from '../text/print.ts';
 import { compile, createSession } from './compile.ts';
 import { conversionSteps } from './conversion.ts';
@@ -43,13 +43,16 @@ export interface Optimized {
 
 /** Passes reported errors. */
 export class CompileError extends UserError {
-  constructor(readonly diagnostics: readonly Diagnostic[]) {
+  declare readonly diagnostics: readonly Diagnostic[];
+
+  constructor(diagnostics: readonly Diagnostic[]) {
     super(
       diagnostics
         .filter(({ severity }) => severity === 'error')
         .map(formatDiagnostic)
         .join('\n'),
     );
+    withHidden(this, 'diagnostics', diagnostics);
   }
 }
 

@@ -1,7 +1,7 @@
 /** Constructs passes and runs them, with instruments around each run and the analysis cache kept right. */
 import { Func } from '../ir/function.ts';
 import { Module } from '../ir/module.ts';
-import { UserError } from '../ir/source.ts';
+import { UserError, withHidden } from '../ir/source.ts';
 import { AnalysisCache, type AnalysisToken, CFG, type Unit } from './analysis.ts';
 import { Diagnostics } from './diagnostics.ts';
 import { Instrumentation, type PassRun } from './instrumentation.ts';
@@ -39,15 +39,15 @@ export class PlannedPass {
 
 /** A pass threw something other than a `UserError`. That is a bug in the pass, so its stack trace is kept. */
 export class PassCrash extends Error {
-  constructor(
-    readonly run: PassRun,
-    cause: unknown,
-  ) {
+  declare readonly run: PassRun;
+
+  constructor(run: PassRun, cause: unknown) {
     const where = run.unit instanceof Func ? ` on the function @${run.unit.name}` : '';
     super(`the pass '${run.pass.name}' failed${where}: ${cause instanceof Error ? cause.message : String(cause)}`, {
       cause,
     });
     this.name = 'PassCrash';
+    withHidden(this, 'run', run);
   }
 }
 

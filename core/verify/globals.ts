@@ -3,7 +3,7 @@ import type { Constant } from '../ir/constants.ts';
 import { Func } from '../ir/function.ts';
 import { GlobalAlias, GlobalValue, type GlobalVariable } from '../ir/globals.ts';
 import type { Module } from '../ir/module.ts';
-import type { UserError } from '../ir/source.ts';
+import { type UserError, withHidden } from '../ir/source.ts';
 import { isSized, METADATA } from '../ir/types.ts';
 import type { Value } from '../ir/value.ts';
 import { errorAt } from '../pipeline/diagnostics.ts';
@@ -12,7 +12,7 @@ import { errorAt } from '../pipeline/diagnostics.ts';
 export type InvalidIR = UserError & { readonly value: Value | undefined };
 
 export const invalid = (value: Value | undefined, problem: string): InvalidIR =>
-  Object.assign(errorAt(value, problem), { value });
+  withHidden(errorAt(value, problem), 'value', value);
 
 export function constantProblem(constant: Constant, module: Module | undefined): string | undefined {
   if (constant instanceof GlobalValue)

@@ -207,6 +207,11 @@ describe('the manager', () => {
     );
   });
 
+  it('throws errors that can be logged, although they hold IR', async () => {
+    const error = await run({ passes: [onFunction('bad', (fn) => fn.entry.first!.erase())] }).catch((thrown) => thrown);
+    expect([error.run.unit.name, JSON.stringify(error)]).toEqual(['f', '{"name":"PassCrash"}']);
+  });
+
   it('writes no invalid IR, and with verify-each names the culprit', async () => {
     const passes = [onFunction('bad', (fn) => fn.entry.last!.erase())];
     await expect(run({ passes })).rejects.toThrow('the passes left invalid IR: the block %0 has no terminator');
