@@ -12,6 +12,7 @@ import {
   inlineCall,
   inliningObstacle,
   type Instruction,
+  isPadding,
   type Module,
   type ModulePass,
   pass,
@@ -21,13 +22,14 @@ import {
 import { eraseUnusedGlobals } from '../generic/globaldce.ts';
 import { isEntryPoint, Space } from './interface.ts';
 
+export const holdsResource = (type: Type): boolean =>
+  type.kind === 'target' ? !isPadding(type) : type.parts.some(holdsResource);
+
 export const holdsReference = (type: Type): boolean =>
-  type.kind === 'pointer' ||
-  (type.kind === 'target' && type.name !== 'spirv.Padding') ||
-  type.parts.some(holdsReference);
+  type.kind === 'pointer' || holdsResource(type) || type.parts.some(holdsReference);
 
 /** A variable of the shader's own that holds resources or pointers. */
-export const isReferenceStore = (value: unknown): value is GlobalVariable =>
+export const isReferenceStore = (value: unknown): boolean =>
   value instanceof GlobalVariable &&
   !value.isDeclaration &&
   value.addressSpace !== Space.workgroup &&

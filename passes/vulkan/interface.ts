@@ -2,7 +2,9 @@
 import {
   addressSpaceOf,
   arrayType,
-  type Builder,
+  Builder,
+  errorAt,
+  Instruction,
   type CallInst,
   type Func,
   functionType,
@@ -135,4 +137,16 @@ export const loadBuiltIn = (b: Builder, name: string, type: Type): Value =>
 const READ_ONLY_SPACES: readonly number[] = [Space.uniformConstant, Space.input, Space.uniform, Space.pushConstant];
 
 export const isReadOnly = (variable: Value): boolean =>
-  variable instanceof GlobalVariable && READ_ONLY_SPACES.includes(variable.addressSpace);
+  variable instanceof GlobalVariable && variable.isDeclaration && READ_ONLY_SPACES.includes(variable.addressSpace);
+
+/** Puts a pointer that is made at the start of each function in the place of a variable. */
+export function replaceInFunctions(variable: GlobalVariable, make: (b: Builder) => Value): void {
+  const pointers = new Map<Func, Value>();
+  for (const { user, index } of variable.uses) {
+    if (!(user instanceof Instruction)) throw errorAt(variable, `@${variable.name} has no address outside a function`);
+    const fn = user.func!;
+    if (!pointers.has(fn)) pointers.set(fn, make(Builder.atStart(fn.entry)));
+    user.setOperand(index, pointers.get(fn)!);
+  }
+  variable.erase();
+}

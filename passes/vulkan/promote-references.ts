@@ -1,57 +1,56 @@
 /**
  * Takes resources and pointers out of variables, where unoptimized code keeps them. HLSL's resource objects are
- * globals that each entry point fills at its start, so those become local first.
+ * globals that each entry point fills at its start, so those become local first. An address in an initializer becomes
+ * a store, since a shader's addresses are no constants.
  *
  *   store %handle, ptr @buffer        ->   call @llvm.spv.resource.getpointer(%handle, ...)
  *   %h = load ptr @buffer
  *   call @llvm.spv.resource.getpointer(%h, ...)
  */
 import {
+  aggregate,
   type Analysis,
   Builder,
   CFG,
   type Constant,
-  isAggregate,
-  memberCount,
   Dominators,
   type DominatorTree,
+  errorAt,
   type Func,
   type GlobalVariable,
-  Instruction,
+  type Instruction,
+  isAggregate,
   type Module,
   type ModulePass,
   pass,
-  Undef,
   type Value,
+  zero,
 } from 'passmill';
 import { Sroa } from '../generic/sroa/sroa.ts';
-import { isEntryPoint } from './interface.ts';
-import { holdsReference, isReferenceStore } from './inline.ts';
+import { holdsReference, holdsResource, isReferenceStore } from './inline.ts';
+import { isEntryPoint, replaceInFunctions } from './interface.ts';
 
-function initialize(b: Builder, pointer: Value, value: Constant): void {
-  const { type } = value;
-  if (value instanceof Undef) return;
-  if (!isAggregate(type) || !holdsReference(type)) return void b.store(value, pointer);
-  for (let index = 0; index < memberCount(type); index++)
-    initialize(b, b.gep(type, pointer, [0, index]), value.member(index)!);
-}
-
-/** Right because every function that loads or stores a reference has been inlined into its entry point. */
-function localize(global: GlobalVariable): void {
-  const slots = new Map<Func, Value>();
-  for (const { user, index } of global.uses) {
-    if (!(user instanceof Instruction)) continue;
-    const fn = user.func!;
-    if (!slots.has(fn)) {
-      const b = Builder.atStart(fn.entry);
-      const slot = b.alloca(global.valueType, global.name);
-      initialize(b, slot, global.initializer!);
-      slots.set(fn, b.reinterpret(slot, global.type));
-    }
-    user.setOperand(index, slots.get(fn)!);
+/** Stores each address in the constant, and returns the constant without them. */
+function storeAddresses(b: Builder, pointer: Value, value: Constant): Constant {
+  const { type, operands } = value;
+  if (!value.refersToGlobal) return value;
+  if (!isAggregate(type)) {
+    b.store(value, pointer);
+    return zero(type);
   }
-  if (!global.isUsed) global.erase();
+  return aggregate(
+    type,
+    operands.map((member, index) => storeAddresses(b, b.gep(type, pointer, [0, index]), member)),
+  );
 }
+
+function initializeAtRunTime(global: GlobalVariable, starts: readonly Func[]): void {
+  const [rest] = starts.map((fn) => storeAddresses(Builder.atStart(fn.entry), global, global.initializer!));
+  global.initializer = rest ?? zero(global.valueType);
+  global.isConstant = false;
+}
+
+const loadsPointer = (inst: Instruction): boolean => inst.is('load') && inst.type.kind === 'pointer';
 
 @pass({
   name: 'vulkan-promote-references',
@@ -64,10 +63,20 @@ function localize(global: GlobalVariable): void {
 export class PromoteReferences implements ModulePass {
   constructor(private readonly dominators: Analysis<DominatorTree>) {}
 
+  /** Every function that loads or stores a reference has been inlined into its callers. */
   runOnModule(module: Module): void {
-    const isLibrary = !module.functions.some(isEntryPoint);
-    for (const global of module.variables)
-      if (isReferenceStore(global) && (global.isConstant || !isLibrary)) localize(global);
+    const entryPoints = module.functions.filter(isEntryPoint);
+    const isLibrary = !entryPoints.length;
+    const stores = module.variables.filter((global) => isReferenceStore(global) || global.initializer?.refersToGlobal);
+    const readers = (): Func[] => module.definitions.filter((fn) => fn.instructions.some(loadsPointer));
+    for (const global of stores) {
+      if (global.name.startsWith('llvm.')) continue;
+      if (isLibrary && !global.isConstant && global.isUsed)
+        throw errorAt(global, `@${global.name} holds a pointer or a resource, which only an entry point can follow`);
+      if (holdsResource(global.valueType))
+        replaceInFunctions(global, (b) => b.reinterpret(b.alloca(global.valueType, global.name), global.type));
+      else if (global.initializer!.refersToGlobal) initializeAtRunTime(global, isLibrary ? readers() : entryPoints);
+    }
     for (const fn of module.definitions) {
       if (fn.all('alloca').some(({ allocatedType }) => holdsReference(allocatedType)))
         new Sroa(this.dominators).run(fn);

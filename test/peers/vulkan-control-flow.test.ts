@@ -8,6 +8,11 @@ import { runShader, storage } from './shaders.ts';
 const SEEDS = Number(process.env.PASSMILL_SEEDS ?? 30);
 const BATCH = 10;
 const THREADS = 32;
+/**
+ * lavapipe 22 goes on computing a loop's values for the lanes that have left it, which spoils about one graph in 80.
+ * On that driver a long campaign needs PASSMILL_LANES=1, so that each thread has a wave to itself.
+ */
+const LANES = Number(process.env.PASSMILL_LANES ?? THREADS);
 
 const shapeOf = (seed: number): Shape => ({
   blocks: [4, 8, 14, 24, 40][seed % 5],
@@ -39,7 +44,7 @@ async function execute(fn: string, name: string, level: string): Promise<number[
     %slot = getelementptr i32, ptr addrspace(11) %out, i32 %id
     store i32 %result, ptr addrspace(11) %slot
     ret void`;
-  await runShader(shader(body, fn, THREADS), { bindings: [storage(0, out)] }, level);
+  await runShader(shader(body, fn, LANES), { bindings: [storage(0, out)], groups: [THREADS / LANES] }, level);
   return [...out];
 }
 

@@ -4,7 +4,7 @@
  * A block is placed as soon as all its predecessors lead into the flow at hand, so lanes meet as early as they can.
  * Where that flow also has other goals, a phi tells which one control is bound for, and a guard branches on it.
  */
-import { type Block, branchOnlyTo, Builder, type DominatorTree, errorAt, I32, int, type Value, VOID } from 'passmill';
+import { type Block, Builder, type DominatorTree, errorAt, I32, int, type Value, VOID } from 'passmill';
 import { spirvCall } from '../../spirv/dialect.ts';
 import { type End, Flow } from './flow.ts';
 import { loopControl, selectionControl } from './hints.ts';
@@ -174,8 +174,6 @@ export class Constructs {
     if (!block.last!.is('br', 'switch', 'ret', 'unreachable'))
       throw errorAt(block.last, `'${block.last!.opcode}' has no form in a shader`);
     if (targets.length - 1 > MAX_CASES) throw errorAt(block.last, `a SPIR-V switch has at most ${MAX_CASES} cases`);
-    if (block.last!.operands.length > 1 && targets.every((target) => target === targets[0]))
-      branchOnlyTo(block, this.blocks[targets[0]]);
     const edges = new Map<number, number[]>();
     let position = 0;
     block.last!.operands.forEach(({ type }, slot) => {

@@ -9,6 +9,7 @@
  */
 import {
   type Block,
+  branchOnlyTo,
   DominatorTree,
   type Func,
   type FunctionPass,
@@ -61,6 +62,11 @@ export class Structurize implements FunctionPass {
     removeMerges(fn);
     removeUnreachableBlocks(fn);
     if (fn.blocks.length === 1) return removeTokens(fn);
+    for (const block of fn.blocks) {
+      const [first, ...others] = block.successors;
+      const chooses = block.last!.is('switch') || (block.last!.is('br') && others.length > 0);
+      if (chooses && others.every((other) => other === first)) branchOnlyTo(block, first);
+    }
     const { arrivals, declared } = new Constructs(new DominatorTree(fn));
     removeTokens(fn);
     orderBlocks(fn, declared);

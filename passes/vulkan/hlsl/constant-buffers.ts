@@ -7,16 +7,13 @@
  */
 import {
   arrayType,
-  Builder,
   type CallInst,
   CFG,
   Constant,
   type DataLayout,
   errorAt,
-  type Func,
   GlobalVariable,
   I32,
-  Instruction,
   int,
   isPadding,
   type MDNode,
@@ -27,8 +24,8 @@ import {
   targetType,
   type Type,
   typeSuffix,
-  type Value,
 } from 'passmill';
+import { replaceInFunctions } from '../interface.ts';
 import { bufferContents, MAKES_HANDLE } from './bindings.ts';
 
 /** Clang pads as HLSL does, where a vector of three ends with its last lane. In the data layout it is longer. */
@@ -49,18 +46,6 @@ function bindingOf(buffer: GlobalVariable): CallInst {
   const isBound = handle?.is('call') && MAKES_HANDLE.test(handle.callee.name);
   if (isBound && handle.args.every((arg) => arg instanceof Constant)) return handle;
   throw errorAt(buffer, `the constant buffer @${buffer.name} is never bound`);
-}
-
-/** Puts a pointer that is made at the start of each function in the place of a variable. */
-function replaceInFunctions(member: GlobalVariable, make: (b: Builder) => Value): void {
-  const pointers = new Map<Func, Value>();
-  for (const { user, index } of member.uses) {
-    if (!(user instanceof Instruction)) throw errorAt(member, `@${member.name} has no address outside a function`);
-    const fn = user.func!;
-    if (!pointers.has(fn)) pointers.set(fn, make(Builder.atStart(fn.entry)));
-    user.setOperand(index, pointers.get(fn)!);
-  }
-  member.erase();
 }
 
 function lowerBuffer(node: MDNode): void {

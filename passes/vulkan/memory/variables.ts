@@ -5,7 +5,11 @@ import {
   Argument,
   arrayType,
   Builder,
+  byteArray,
   type Constant,
+  ConstantInt,
+  foldBitcast,
+  intType,
   type DataLayout,
   errorAt,
   GlobalVariable,
@@ -24,6 +28,7 @@ import {
 } from 'passmill';
 import { literalNode } from '../../spirv/dialect.ts';
 import { isDescriptorArray, Space, SPEC_LENGTH } from '../interface.ts';
+import { isPacked } from './layout.ts';
 
 export interface Variable {
   readonly value: Value;
@@ -89,16 +94,32 @@ export function describe(value: Value, user?: Value): Variable {
   throw errorAt(user ?? value, 'a shader can only reach memory through its variables, and this pointer leads to none');
 }
 
-/** The bytes of a constant in the shape of another type. */
-function reread(constant: Constant, offset: number, type: Type, layout: DataLayout): Constant | undefined {
+function writeBytes(constant: Constant, bytes: Uint8Array, start: number, layout: DataLayout): void {
+  const { type, operands } = constant;
+  if (constant.isZero || constant instanceof Undef) return;
+  if (operands.length && !isPacked(type))
+    return operands.forEach((member, at) => writeBytes(member, bytes, start + layout.memberOffset(type, at), layout));
+  const bits = foldBitcast(constant, intType(type.bits), layout);
+  const value = bits instanceof ConstantInt ? bits.value : 0n;
+  for (let at = 0; at < layout.storeSize(type); at++) bytes[start + at] = Number((value >> BigInt(8 * at)) & 0xffn);
+}
+
+/** The bytes of a constant in the shape of another type. Those that are undefined become zeros. */
+function reread(constant: Constant, type: Type, layout: DataLayout): Constant {
   if (constant.isZero) return zero(type);
   if (constant instanceof Undef) return undef(type);
-  const known = readConstant(constant, offset, type, layout);
-  if (known) return known;
-  const members = Array.from({ length: memberCount(type) }, (_, index) =>
-    reread(constant, offset + layout.memberOffset(type, index), memberType(type, index)!, layout),
-  );
-  return members.length && members.every((member) => member !== undefined) ? aggregate(type, members) : undefined;
+  const bytes = new Uint8Array(Math.max(layout.allocSize(type), layout.allocSize(constant.type)));
+  writeBytes(constant, bytes, 0, layout);
+  const all = byteArray(bytes);
+  const read = (member: Type, start: number): Constant => {
+    if (member.bits) return readConstant(all, start, member, layout) ?? zero(member);
+    const indices = Array.from({ length: memberCount(member) }, (_, index) => index);
+    return aggregate(
+      member,
+      indices.map((index) => read(memberType(member, index)!, start + layout.memberOffset(member, index))),
+    );
+  };
+  return read(type, 0);
 }
 
 function remakeGlobal(old: GlobalVariable, type: Type, space: number): GlobalVariable {
@@ -108,8 +129,7 @@ function remakeGlobal(old: GlobalVariable, type: Type, space: number): GlobalVar
   global.copyPropertiesFrom(old);
   global.takeName(old);
   global.sourceOffset = old.sourceOffset;
-  global.initializer =
-    held === valueType ? initializer : initializer && reread(initializer, 0, held, module.dataLayout);
+  global.initializer = held === valueType ? initializer : initializer && reread(initializer, held, module.dataLayout);
   const length = old.getMetadata(SPEC_LENGTH);
   if (length) {
     const [before, after] = [valueType, held].map((array) => module.dataLayout.memberOffset(array, 1));

@@ -52,6 +52,41 @@ end:
   ret i32 %j
 }
 
+define i32 @both_ways_back(i1 %p, i1 %q) {
+; CHECK-LABEL: define i32 @both_ways_back(
+; CHECK-SAME:  i1 [[P:%.*]], i1 [[Q:%.*]]) {
+; CHECK-NEXT:  [[ENTRY:.*]]:
+; CHECK-NEXT:    br label %[[LOOP1:.*]]
+; CHECK:       [[LOOP1]]:
+; CHECK-NEXT:    [[I_CARRIED_0:%.*]] = phi i32 [ 0, %[[ENTRY]] ], [ [[I_CARRIED_1:%.*]], %[[CONTINUE:.*]] ]
+; CHECK-NEXT:    call void @__spirv_LoopMerge.isVoid.p0.p0.i32(ptr blockaddress(@both_ways_back, %[[END:.*]]), ptr blockaddress(@both_ways_back, %[[CONTINUE]]), i32 0)
+; CHECK-NEXT:    br label %[[LOOP:.*]]
+; CHECK:       [[LOOP]]:
+; CHECK-NEXT:    call void @__spirv_SelectionMerge.isVoid.p0.i32(ptr blockaddress(@both_ways_back, %[[ONCE:.*]]), i32 0)
+; CHECK-NEXT:    br i1 [[P]], label %[[TWICE:.*]], label %[[ONCE]]
+; CHECK:       [[TWICE]]:
+; CHECK-NEXT:    br label %[[CONTINUE]]
+; CHECK:       [[ONCE]]:
+; CHECK-NEXT:    br i1 [[Q]], label %[[CONTINUE]], label %[[END]]
+; CHECK:       [[CONTINUE]]:
+; CHECK-NEXT:    [[I_CARRIED_1]] = phi i32 [ 1, %[[TWICE]] ], [ 2, %[[ONCE]] ]
+; CHECK-NEXT:    br label %[[LOOP1]]
+; CHECK:       [[END]]:
+; CHECK-NEXT:    ret i32 [[I_CARRIED_0]]
+; CHECK-NEXT:  }
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ 1, %twice ], [ 1, %twice ], [ 2, %once ]
+  br i1 %p, label %twice, label %once
+twice:
+  br i1 %q, label %loop, label %loop
+once:
+  br i1 %q, label %loop, label %end
+end:
+  ret i32 %i
+}
+
 define void @never_ends() {
 ; CHECK-LABEL: define void @never_ends(
 ; CHECK-SAME:  ) {
