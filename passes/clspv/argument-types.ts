@@ -30,7 +30,8 @@ export function elementType(arg: Argument): Type {
   const { module } = arg.parent;
   const spelled = (openclPointeeHint(arg.parent)?.params[arg.index] as PointerType | undefined)?.pointee;
   const name = /^(?:struct |union )?([\w:]+)\*$/.exec(infoOf(arg, 'base_type') ?? '')?.[1];
-  const named = ['struct', 'union', 'class'].map((kind) => module.getStruct(`${kind}.${name}`));
+  // LLVM appends a number to a name that is taken.
+  const named = module.structTypes.filter((struct) => name && String(struct.name).split('.')[1] === name);
   const isUsable = (type: Type | undefined): boolean =>
     Boolean(type && isSized(type) && module.dataLayout.allocSize(type));
   return [spelled, ...named].find(isUsable) ?? [pointeeOf(arg)].find(isUsable) ?? I32;

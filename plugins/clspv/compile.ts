@@ -13,8 +13,9 @@ import { parseVersion } from '../../passes/spirv/grammar.ts';
 import { LayoutOptions } from '../../passes/vulkan/memory/access-chains.ts';
 import { VulkanTarget } from '../../passes/vulkan/target.ts';
 import { writeBinary } from '../spirv/binary.ts';
+import { ClangOptions, FrontEndOptions, pointerBits } from './clang-flags.ts';
 import { WriterOptions, writeShader } from './environment.ts';
-import { ClangOptions, FrontEnd, FrontEndOptions, linkedInputs, pointerBits } from './front-end.ts';
+import { FrontEnd, linkedInputs } from './front-end.ts';
 import { expectsErrors, mismatches } from './verify.ts';
 
 const CommandOptions = options({

@@ -1,116 +1,16 @@
-/** Runs clang, which turns OpenCL C into bitcode and does nothing else. */
+/** Runs clang on the inputs of a command. */
 import { execFile } from 'node:child_process';
 import { mkdtempSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { availableParallelism, tmpdir } from 'node:os';
+import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { option, options, Source, UserError } from 'passmill';
+import { Source, UserError } from 'passmill';
 import { fileError, readInput, type Request } from 'passmill/host';
-import { LanguageOptions, LANGUAGES } from '../../passes/clspv/options.ts';
+import { clangArguments, FrontEndOptions } from './clang-flags.ts';
 import { findClang } from './find-clang.ts';
 
-/** Switches that clang takes as they are. */
-export const ClangOptions = options({
-  noWarnings: option.switch('w', 'Print no warnings'),
-  warningsAsErrors: option.switch('Werror', 'Treat warnings as errors'),
-  singlePrecision: option.switch('cl-single-precision-constant', 'Treat floating-point constants as floats'),
-  denormals: option.switch('cl-denorms-are-zero', 'Let denormal numbers be flushed to zero'),
-  mad: option.switch('cl-mad-enable', 'Let a * b + c be computed with less precision'),
-  signedZeros: option.switch('cl-no-signed-zeros', 'Ignore the sign of zero'),
-  unsafeMath: option.switch('cl-unsafe-math-optimizations', 'Allow optimizations that break IEEE 754'),
-  finiteMath: option.switch('cl-finite-math-only', 'Assume that there are no infinities or NaNs'),
-  fastMath: option.switch('cl-fast-relaxed-math', 'All of the floating-point relaxations'),
-});
-
-export const FrontEndOptions = options({
-  clang: option.string('clang', undefined, 'The clang to run; by default PASSMILL_CLANG, or else the newest', 'PATH'),
-  language: option.choice('x', ['cl', 'ir'], 'cl', 'The input: OpenCL C, or LLVM IR that needs no clang'),
-  defines: option.repeated('D', 'Define a macro', 'NAME[=VALUE]'),
-  includes: option.repeated('I', 'Search this folder for headers', 'DIR'),
-  architecture: option.choice('arch', ['spirv32', 'spirv64', 'spir', 'spir64'], 'spirv32', 'The width of size_t'),
-  half: option.switch('fp16', 'Support cl_khr_fp16', true),
-  double: option.switch('fp64', 'Support cl_khr_fp64', true),
-  images: option.switch('images', 'Support images', true),
-  features: option.list('enable-feature-macros', 'The optional features of OpenCL C 3.0 to enable'),
-  armDot: option.switch('cl-arm-integer-dot-product', "Support Arm's integer dot products"),
-});
-
-const prefixed = (prefix: string, names: string): string[] => names.split(' ').map((name) => prefix + name);
-
-const EXTENSIONS = [
-  'cl_clang_storage_class_specifiers',
-  ...prefixed(
-    'cl_khr_',
-    'byte_addressable_store depth_images extended_bit_ops integer_dot_product mipmap_image subgroups',
-  ),
-  ...['global_int32', 'local_int32', 'int64'].flatMap((kind) =>
-    prefixed(`cl_khr_${kind}_`, 'base_atomics extended_atomics'),
-  ),
-  ...prefixed('cl_khr_subgroup_', 'ballot clustered_reduce extended_types non_uniform_arithmetic non_uniform_vote'),
-  ...prefixed('cl_khr_subgroup_', 'rotate shuffle shuffle_relative'),
-];
-const ARM_DOT_PRODUCTS = prefixed(
-  'cl_arm_integer_dot_product_',
-  'int8 accumulate_int8 accumulate_int16 accumulate_saturate_int8',
-);
-/** What OpenCL C 2.0 always has, and Vulkan can do. */
-const FEATURES_OF_2 = prefixed(
-  '__opencl_c_',
-  'atomic_order_acq_rel atomic_order_seq_cst atomic_scope_device atomic_scope_all_devices generic_address_space program_scope_global_variables read_write_images work_group_collective_functions',
-);
-const IMPOSSIBLE_FEATURES = prefixed('__opencl_c_', 'pipes device_enqueue');
-
-function extensionsFor(request: Request): string[] {
-  const { half, double, images, features } = request.get(FrontEndOptions);
-  const refused = features.find((name) => !/^__opencl_c_\w+$/.test(name) || IMPOSSIBLE_FEATURES.includes(name));
-  if (refused) throw new UserError(`-enable-feature-macros: '${refused}' is no feature that Vulkan can have`);
-  const { device } = LANGUAGES[request.get(LanguageOptions).language];
-  // From 3.0 on the extension and the feature must agree.
-  const writesVolumes = device >= 300 ? features.includes('__opencl_c_3d_image_writes') : images;
-  return [
-    ...EXTENSIONS,
-    ...features,
-    ...(device === 200 ? FEATURES_OF_2 : []),
-    ...(half ? ['cl_khr_fp16'] : []),
-    ...(double ? ['cl_khr_fp64', '__opencl_c_fp64'] : []),
-    ...(images ? ['__opencl_c_images'] : []),
-    ...(writesVolumes ? ['cl_khr_3d_image_writes'] : []),
-  ];
-}
-
-export const pointerBits = (request: Request): number =>
-  request.get(FrontEndOptions).architecture.endsWith('64') ? 64 : 32;
-
-function clangArguments(request: Request): string[] {
-  const { defines, includes, armDot, images } = request.get(FrontEndOptions);
-  const { language } = request.get(LanguageOptions);
-  const switches = request.get(ClangOptions);
-  const internal = [
-    '-disable-llvm-passes',
-    '-disable-lifetime-markers',
-    `-cl-ext=-all,+${extensionsFor(request).join(',+')}`,
-  ];
-  return [
-    `--target=${pointerBits(request) === 64 ? 'spir64' : 'spir'}-unknown-unknown`,
-    `-cl-std=${language}`,
-    // At -O0 clang would leave out the bodies of inline functions. The line tables locate the errors of later passes.
-    ...'-x cl -c -emit-llvm -O1 -fno-strict-aliasing -gline-tables-only -cl-kernel-arg-info -Wunused-parameter -o -'.split(
-      ' ',
-    ),
-    ...internal.flatMap((flag) => ['-Xclang', flag]),
-    request.host.stderr.isTerminal ? '-fcolor-diagnostics' : '-fno-color-diagnostics',
-    ...Object.entries(ClangOptions.table).flatMap(([key, { flag }]) =>
-      switches[key as keyof typeof switches] ? [`-${flag}`] : [],
-    ),
-    ...(images ? [] : ['-U__IMAGE_SUPPORT__']),
-    ...[
-      'VULKAN=100',
-      `__OPENCL_VERSION__=${LANGUAGES[language].device}`,
-      ...(armDot ? ARM_DOT_PRODUCTS : []),
-      ...defines,
-    ].map((macro) => `--define-macro=${macro}`),
-    ...includes.map((folder) => `--include-directory=${folder}`),
-  ];
-}
+/** Starting clang costs more than a typical file does, so one process takes up to this many. */
+const BATCH = 8;
+const BITCODE_MAGIC = 0xdec04342;
 
 /** Without `--out-dir`, the inputs after the first are linked into it. */
 export const linkedInputs = ({ inputs, outDir }: Request): readonly string[] =>
@@ -118,65 +18,88 @@ export const linkedInputs = ({ inputs, outDir }: Request): readonly string[] =>
 
 interface Outcome {
   readonly error: (Error & { code?: unknown }) | null;
-  readonly bitcode: Uint8Array;
+  readonly bitcode: Buffer;
   readonly messages: Uint8Array;
+}
+
+/** To clang, such a name would be a flag or a file of flags. */
+const asOperand = (path: string): string => (/^[-@]/.test(path) ? `./${path}` : path);
+
+/** Bitcode files one after the other. Each is a magic number, then blocks whose second word counts the rest. */
+function splitBitcode(bytes: Buffer): Buffer[] {
+  const starts: number[] = [];
+  for (let at = 0; at + 8 <= bytes.length;) {
+    if (bytes.readUInt32LE(at) === BITCODE_MAGIC) at = starts[starts.push(at) - 1] + 4;
+    else at += 8 + 4 * bytes.readUInt32LE(at + 4);
+  }
+  return starts.map((start, index) => bytes.subarray(start, starts[index + 1]));
 }
 
 /** Keeps clang at work on the next inputs while the passes run on this one. */
 export class FrontEnd {
   private readonly program: string;
   private readonly args: readonly string[];
-  private readonly started = new Map<string, Promise<Outcome>>();
+  /** The files that no batch has taken yet. The first input is not kept waiting for a batch. */
+  private readonly waiting: string[];
+  /** Undefined if the batch failed. Each of its files is then compiled alone, to tell which is at fault. */
+  private readonly started = new Map<string, Promise<Outcome | undefined>>();
 
   constructor(private readonly request: Request) {
-    const { host } = request;
+    const { host, inputs, outDir } = request;
     this.args = clangArguments(request);
     this.program = request.get(FrontEndOptions).clang ?? (host.env.PASSMILL_CLANG || findClang(host));
+    this.waiting = outDir === undefined ? [] : [...new Set(inputs)].slice(1).filter((input) => this.isFile(input));
   }
 
   async compile(input: string, source: Source): Promise<Source> {
-    const { inputs, host } = this.request;
     const others = linkedInputs(this.request);
-    if (others.length)
-      return new Source(
-        source.name,
-        await this.link(
-          input,
-          source,
-          others.map((other) => [other, readInput(host, other)]),
-        ),
-      );
-    const position = inputs.indexOf(input);
-    for (const next of inputs.slice(position + 1, position + 1 + availableParallelism()))
-      if (!this.started.has(next) && this.isFile(next)) this.started.set(next, this.run(next));
-    const outcome = this.started.get(input) ?? this.start(input, source);
+    if (others.length) return new Source(source.name, await this.link(input, source, others));
+    const batched = this.started.get(input);
     this.started.delete(input);
-    return new Source(source.name, await this.bitcodeOf(outcome, source));
+    const alone = batched ? undefined : this.start(input, source);
+    while (this.waiting.length && this.started.size < BATCH) this.startBatch(this.waiting.splice(0, BATCH));
+    return new Source(
+      source.name,
+      this.bitcodeOf((await batched) ?? (await (alone ?? this.start(input, source))), source),
+    );
+  }
+
+  private startBatch(paths: readonly string[]): void {
+    const [last, ...rest] = paths.map(asOperand).reverse();
+    // The driver would start a process for each file. These it hands to one, ahead of its own.
+    const all = this.run([...rest.reverse().flatMap((path) => ['-Xclang', path]), last]).then(
+      ({ error, bitcode, messages }) => {
+        const modules = error ? [] : splitBitcode(bitcode);
+        if (modules.length !== paths.length) return [];
+        return modules.map((own, index) => ({ error, bitcode: own, messages: index ? new Uint8Array() : messages }));
+      },
+    );
+    paths.forEach((path, index) =>
+      this.started.set(
+        path,
+        all.then((outcomes) => outcomes.at(index)),
+      ),
+    );
   }
 
   /** Clang links too, but only bitcode in files. */
-  private async link(
-    input: string,
-    source: Source,
-    others: readonly (readonly [string, Source])[],
-  ): Promise<Uint8Array> {
+  private async link(input: string, source: Source, others: readonly string[]): Promise<Uint8Array> {
     const folder = mkdtempSync(join(tmpdir(), 'passmill-'));
     try {
       const flags: string[] = [];
-      for (const [index, [other, text]] of others.entries()) {
-        const path = join(folder, `${index}.bc`);
-        writeFileSync(path, await this.bitcodeOf(this.start(other, text), text));
+      for (const [index, other] of others.entries()) {
+        const [path, text] = [join(folder, `${index}.bc`), readInput(this.request.host, other)];
+        writeFileSync(path, this.bitcodeOf(await this.start(other, text), text));
         flags.push('-Xclang', '-mlink-bitcode-file', '-Xclang', path);
       }
-      return await this.bitcodeOf(this.start(input, source, flags), source);
+      return this.bitcodeOf(await this.start(input, source, flags), source);
     } finally {
       rmSync(folder, { recursive: true });
     }
   }
 
   /** Passes clang's messages on. */
-  private async bitcodeOf(outcome: Promise<Outcome>, { name }: Source): Promise<Uint8Array> {
-    const { error, bitcode, messages } = await outcome;
+  private bitcodeOf({ error, bitcode, messages }: Outcome, { name }: Source): Uint8Array {
     if (typeof error?.code === 'string') throw fileError(`run ${this.program}`, error);
     if (messages.length) this.request.host.stderr.write(messages);
     if (error) throw new UserError('clang could not compile it', { file: name, line: 0, column: 0 });
@@ -184,23 +107,25 @@ export class FrontEnd {
   }
 
   private start(input: string, source: Source, flags: readonly string[] = []): Promise<Outcome> {
-    return this.isFile(input) ? this.run(input, flags) : this.run('-', flags, source.bytes);
+    return this.isFile(input) ? this.run([...flags, asOperand(input)]) : this.run([...flags, '-'], source.bytes);
   }
 
-  /** Anything else, such as a pipe, can be read only once. */
+  /** Anything else, such as a pipe, can be read only once. Nor does `/dev/stdin` mean the same file to clang. */
   private isFile(input: string): boolean {
-    return (
-      input !== '-' && Boolean(statSync(resolve(this.request.host.cwd, input), { throwIfNoEntry: false })?.isFile())
-    );
+    const path = resolve(this.request.host.cwd, input);
+    try {
+      return input !== '-' && !/^\/(dev\/(std|fd\/)|proc\/)/.test(path) && statSync(path).isFile();
+    } catch {
+      // The driver reports it when it reads the file.
+      return false;
+    }
   }
 
-  private run(input: string, flags: readonly string[] = [], text?: Uint8Array): Promise<Outcome> {
+  private run(operands: readonly string[], text?: Uint8Array): Promise<Outcome> {
     const { cwd, env } = this.request.host;
-    // To clang, such a name would be a flag or a file of flags.
-    const path = !text && /^[-@]/.test(input) ? `./${input}` : input;
     return new Promise((done) => {
       const settings = { cwd, env, encoding: 'buffer', maxBuffer: Infinity } as const;
-      const child = execFile(this.program, [...this.args, ...flags, path], settings, (error, bitcode, messages) =>
+      const child = execFile(this.program, [...this.args, ...operands], settings, (error, bitcode, messages) =>
         done({ error, bitcode, messages }),
       );
       // If clang ends before it has read all, its status tells.
