@@ -27,11 +27,20 @@ describe.each([
     expect(llvm.print((await optimize(theirs)).text)).toBe(llvm.print(llvm.print(theirs))));
 });
 
-it('upgrades the data layouts of GPUs as the LLVM that wrote them does', async () => {
+it('upgrades the data layouts of GPUs and x86 as the LLVM that wrote them does', async () => {
   for (const version of VERSIONS) {
     const llvm = llvmLibrary(version);
-    for (const triple of ['amdgcn-amd-amdhsa', 'r600', 'spir', 'spirv64', 'spirv1.3', 'nvptx64']) {
-      const bytes = llvm.bitcode(`target datalayout = "e-p:64:64"\ntarget triple = "${triple}"`);
+    for (const triple of [
+      'amdgcn-amd-amdhsa',
+      'r600',
+      'spir',
+      'spirv64',
+      'spirv1.3',
+      'nvptx64',
+      'x86_64-linux',
+      'i686-linux',
+    ]) {
+      const bytes = llvm.bitcode(`target datalayout = "e-m:e-i64:64-n8:16:32"\ntarget triple = "${triple}"`);
       expect(llvm.print(bytes)).toContain(`"${(await optimize(bytes)).module.dataLayoutText}"`);
     }
   }

@@ -12,8 +12,17 @@ const LAYOUT_ADDITIONS: readonly (readonly [RegExp, number, RegExp, string])[] =
   [/^amdgcn/, 18, /(^|-)p9/, 'p9:192:256:256:32'],
 ];
 
-/** Only the layouts of GPUs are upgraded. */
+function upgradeX86Layout(layout: string, producer: number): string {
+  if (producer >= 10 && !layout.includes('-p270:'))
+    layout = layout.replace(/^e-m:[a-z](-p:32:32)?(?=-[if]64:)/, '$&-p270:32:32-p271:32:32-p272:64:64');
+  if (producer < 18 || layout.includes('-i128:128')) return layout;
+  // It goes behind the pointers and integers, provided that those all come first.
+  return layout.replace(/^e(-[mpi][^-]*)*(?=(-[^mpi][^-]*)*$)/, '$&-i128:128');
+}
+
+/** Only the layouts of GPUs and of x86, their usual host, are upgraded. */
 export function upgradeDataLayout(layout: string, triple: string, producer: number): string {
+  if (/^(x86_64|i[3-6]86)/.test(triple)) return upgradeX86Layout(layout, producer);
   for (const [targets, since, present, addition] of LAYOUT_ADDITIONS)
     if (producer >= since && targets.test(triple) && !present.test(layout)) layout += (layout && '-') + addition;
   return producer >= 22 && /^(amdgcn|r600)/.test(triple) && !layout.includes('m:e') ? `m:e-${layout}` : layout;

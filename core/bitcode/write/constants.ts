@@ -83,7 +83,8 @@ export class ConstantWriter {
     if (constant instanceof ConstantInt) {
       const { bits } = constant.type;
       if (bits > 64) out.addWide(constant.value, bits);
-      else out.addSigned(constant.number < 2 ** (Math.min(bits, 32) - 1) ? constant.number : constant.signed);
+      else
+        out.addSigned(constant.number <= 0x7fffffff >> (32 - Math.min(bits, 32)) ? constant.number : constant.signed);
       return bits > 64 ? ConstantCode.wideInt : ConstantCode.int;
     }
     if (constant instanceof ConstantFloat) {
