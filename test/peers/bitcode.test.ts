@@ -2,7 +2,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { optimize } from '../../index.ts';
+import { readBitcode } from '../../core/bitcode/read/module.ts';
+import { optimize, printModule, Source } from '../../index.ts';
 import { llvmLibrary } from './llvm-library.ts';
 import { llvmVerifier } from './llvm-verifier.ts';
 import { PEERS, runPeer, spirvTool } from './peers.ts';
@@ -44,6 +45,14 @@ it('upgrades the data layouts of GPUs and x86 as the LLVM that wrote them does',
       expect(llvm.print(bytes)).toContain(`"${(await optimize(bytes)).module.dataLayoutText}"`);
     }
   }
+});
+
+it('keeps a debug record on a global that a pass replaces before the body is read', () => {
+  const module = readBitcode(new Source('debug.bc', llvmLibrary(22).bitcode(local('../core/bitcode/Inputs/debug.ll'))));
+  const old = module.getVariable('g')!;
+  old.replaceAllUsesWith(module.addVariable('new', old.valueType));
+  old.erase();
+  expect(printModule(module)).toContain('#dbg_value(ptr @new,');
 });
 
 describe.each(VERSIONS)('conversion for LLVM %i', (version) => {

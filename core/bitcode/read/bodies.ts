@@ -11,6 +11,7 @@ import type { BodyLoader } from '../../ir/module.ts';
 import { OPCODES } from '../../ir/opcodes.ts';
 import { VOID } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
+import type { DebugInst } from '../../ir/views.ts';
 import { BlockId, BodyCode, Code, DEBUG_RECORDS, MetadataCode } from '../codes.ts';
 import { type BitReader, Step } from './bit-reader.ts';
 import type { ConstantReader } from './constants.ts';
@@ -246,8 +247,12 @@ export class Bodies implements BodyLoader {
 
 function noteMentions(fn: Func, mentions: Map<GlobalValue, Func[]>): void {
   const seen = new Set<Constant>();
-  for (const { operands } of fn.instructions)
-    for (const operand of operands) if (operand instanceof Constant && operand.refersToGlobal) seen.add(operand);
+  for (const instruction of fn.instructions) {
+    // A debug record can name a global directly, and must follow when that is replaced.
+    const described = instruction.is('dbg_value') ? (instruction as DebugInst).described : undefined;
+    for (const operand of described ? [described] : instruction.operands)
+      if (operand instanceof Constant && operand.refersToGlobal) seen.add(operand);
+  }
   for (const constant of seen) {
     if (!(constant instanceof GlobalValue)) {
       for (const operand of constant.operands) if (operand.refersToGlobal) seen.add(operand);

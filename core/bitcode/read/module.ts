@@ -15,7 +15,7 @@ import { Context } from './context.ts';
 import { GlobalReader } from './globals.ts';
 import { MetadataReader } from './metadata.ts';
 import { readTypes } from './types.ts';
-import { upgradeDataLayout } from './upgrades.ts';
+import { upgradeDataLayout, upgradeImports } from './upgrades.ts';
 
 export interface BitcodeOptions {
   /** Read typed pointers as opaque ones. */
@@ -122,6 +122,7 @@ class ModuleReader {
     module.dataLayoutText = upgradeDataLayout(module.dataLayoutText, module.triple, context.upgradesAs);
     this.bodies.settle();
     if (metadata.sawOldDebugInfo) upgradeOldDebugInfo(metadata.shared.filter((entry) => entry instanceof MDNode));
+    upgradeImports(module.namedMetadata.get('llvm.dbg.cu') ?? [], context.upgradesAs);
     if (context.makesPointersOpaque && context.pointees.size) remangleIntrinsics(module);
   }
 

@@ -1,5 +1,6 @@
 /** What the LLVM that wrote a file would itself change when it reads the file. Its text reader does none of this. */
 import { type AttributeSet, stringAttribute } from '../../ir/attributes.ts';
+import { MDNode, tuple } from '../../ir/metadata.ts';
 
 /** The targets, the first LLVM that does it, what the layout must not have yet, and what is appended. */
 const LAYOUT_ADDITIONS: readonly (readonly [RegExp, number, RegExp, string])[] = [
@@ -38,4 +39,28 @@ export function upgradeAttributes(set: AttributeSet, producer: number): Attribut
     .without(...RETIRED)
     .with(...(nullIsValid?.value === 'true' ? ['null_pointer_is_valid'] : []))
     .with(...(frames ? [stringAttribute('frame-pointer', frames)] : []));
+}
+
+function subprogramOf(entity: MDNode): MDNode | undefined {
+  const scopes = new Set([entity.node('scope')]);
+  for (const scope of scopes) if (scope?.kind?.startsWith('DILexicalBlock')) scopes.add(scope.node('scope'));
+  return [...scopes].find((scope) => scope?.kind === 'DISubprogram');
+}
+
+/** From LLVM 17 on, what a function imports is listed by that function, and not by its unit. */
+export function upgradeImports(units: readonly MDNode[], producer: number): void {
+  for (const unit of producer < 17 ? [] : units) {
+    const imports = unit.node('imports')?.items.filter((item) => item instanceof MDNode) ?? [];
+    const kept: MDNode[] = [];
+    for (const entity of imports) {
+      const subprogram = subprogramOf(entity);
+      if (!subprogram) kept.push(entity);
+      else
+        subprogram.set(
+          'retainedNodes',
+          tuple([...((subprogram.node('retainedNodes')?.items ?? []) as MDNode[]), entity]),
+        );
+    }
+    if (kept.length < imports.length) unit.set('imports', tuple(kept));
+  }
 }
