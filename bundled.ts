@@ -30,6 +30,7 @@ export const BUNDLED: readonly LazyPlugin[] = [
     hasNoPasses: true,
     load: () => import('./plugins/llvm-spirv/index.ts'),
   },
+  { prefix: 'amdgpu-', load: () => import('./passes/amdgpu/index.ts') },
   { prefix: 'opencl-', load: () => import('./passes/opencl/index.ts') },
   { prefix: 'convert-', load: () => import('./passes/generic/convert/index.ts') },
   { prefix: 'clspv-', load: () => import('./passes/clspv/index.ts') },

@@ -36,6 +36,8 @@ export interface Request {
   readonly output: string | undefined;
   readonly outDir: string | undefined;
   readonly flags: GivenFlags;
+  /** With `keepsUnknownFlags`: the flags that are not passmill's, in order, as `-flag` or `-flag=value`. */
+  readonly unknownFlags: readonly string[];
   /** The values of an option group. */
   get<Table extends OptionTable>(group: OptionGroup<Table>): OptionValues<Table>;
 }
@@ -52,6 +54,8 @@ export interface DriverSpec extends Pick<Usage, 'name' | 'description' | 'joined
   readonly options?: readonly OptionGroup[];
   /** Without `--out-dir` several inputs are one program: only the first is run, and its recipe reads the others. */
   readonly joinsInputs?: boolean;
+  /** An unknown flag is no error, but is left to the recipe, which may hand it to another program. */
+  readonly keepsUnknownFlags?: boolean;
   /** Text to end the help with. */
   epilogue?(host: Host): string;
   /** Called for each input, so it may depend on the file's name. */
@@ -94,12 +98,14 @@ async function parseRequest(spec: DriverSpec, args: readonly string[], host: Hos
   ];
   for (const each of own) registry.options.set(each.flag, each);
   const passFlags = new Set<string>();
+  const unknown = new Set<string>();
   const findOption = async (flag: string): Promise<Option<unknown>> => {
     await registry.search(flag);
     const known = registry.options.get(flag);
     if (known) return known;
-    if (!(await registry.findStep(flag))) throw unknownFlag(flag, registry, ['help', 'version']);
-    passFlags.add(flag);
+    if (await registry.findStep(flag)) passFlags.add(flag);
+    else if (spec.keepsUnknownFlags) unknown.add(flag);
+    else throw unknownFlag(flag, registry, ['help', 'version']);
     return option.switch(flag, '');
   };
   const moreHelp = async (): Promise<{ options: Option<unknown>[]; text: string }> => {
@@ -117,7 +123,10 @@ async function parseRequest(spec: DriverSpec, args: readonly string[], host: Hos
       steps.push(...(await parsePipeline(value === 'true' ? flag : `${flag}<${value}>`, registry)));
     else if (flag === 'passes' || flag === 'pass') steps.push(...(await parsePipeline(value, registry)));
   }
-  const flags = await checkFlags(byFlag(given.filter(([flag]) => !passFlags.has(flag))), registry);
+  const flags = await checkFlags(
+    byFlag(given.filter(([flag]) => !passFlags.has(flag) && !unknown.has(flag))),
+    registry,
+  );
   const { output, outDir } = parseOptions(DRIVER_OPTIONS, flags);
   return {
     host,
@@ -126,6 +135,9 @@ async function parseRequest(spec: DriverSpec, args: readonly string[], host: Hos
     output,
     outDir,
     flags,
+    unknownFlags: given.flatMap(([flag, value]) =>
+      !unknown.has(flag) ? [] : value === 'true' ? `-${flag}` : `-${flag}=${value}`,
+    ),
     get: ({ table }) => parseOptions(table, flags),
   };
 }

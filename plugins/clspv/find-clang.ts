@@ -1,20 +1,10 @@
 /** Finds the newest clang on the search path. */
 import { spawnSync } from 'node:child_process';
-import { existsSync, readdirSync, realpathSync } from 'node:fs';
-import { delimiter, isAbsolute, join } from 'node:path';
+import { realpathSync } from 'node:fs';
 import { UserError } from 'passmill';
-import type { Host } from 'passmill/host';
+import { type Host, programsNamed } from 'passmill/host';
 
 const OLDEST = 15;
-
-function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder).filter((name) => /^clang(-\d+)?(\.exe)?$/.test(name));
-  } catch {
-    // A search path may name folders that do not exist.
-    return [];
-  }
-}
 
 /** Starting clang costs as much as a small kernel does, so it is asked only if its path does not tell. */
 function versionOf(path: string): number {
@@ -22,10 +12,8 @@ function versionOf(path: string): number {
   return parseInt(named?.[1] ?? named?.[2] ?? spawnSync(path, ['-dumpversion'], { encoding: 'utf8' }).stdout) || 0;
 }
 
-export function findClang({ env }: Host): string {
-  // An empty or relative entry would run a program from the folder of someone's sources.
-  const folders = new Set((env.PATH ?? '').split(delimiter).filter(isAbsolute));
-  const paths = [...folders].flatMap((folder) => namesIn(folder).map((name) => join(folder, name))).filter(existsSync);
+export function findClang(host: Host): string {
+  const paths = programsNamed('clang', host);
   const [newest] = paths.map((path) => ({ path, version: versionOf(path) })).sort((a, b) => b.version - a.version);
   if (newest?.version >= OLDEST) return newest.path;
   throw new UserError(

@@ -1,9 +1,9 @@
 /** `passmill llc`: compiles IR for a target, with the flags of LLVM's `llc`. */
 import { format as formatPath, parse } from 'node:path';
 import { definePlugin, type Format, option, options, pipeline, readModule, UserError } from 'passmill';
-import { type DriverRecipe, type DriverSpec, type Request, runDriver } from 'passmill/host';
+import { type DriverRecipe, type DriverSpec, type Request, runDriver, unknownFlag } from 'passmill/host';
 import { TargetOptions } from '../../passes/spirv/target.ts';
-import { BACKENDS, type Backend, type Plan } from './backends.ts';
+import { BACKENDS, type Backend, LlvmOptions, type Plan } from './backends.ts';
 
 const LlcOptions = options({
   triple: option.string('mtriple', undefined, "The target; by default the module's own", 'TRIPLE'),
@@ -19,6 +19,13 @@ function backendFor(triple: string, input: string): Backend {
   const problem = triple ? `there is no back end for '${triple}'` : 'the module names no target';
   const examples = BACKENDS.map(({ example }) => `-mtriple=${example}`).join(' or ');
   throw new UserError(`${problem}; try ${examples}`, { file: input, line: 0, column: 0 });
+}
+
+function refuseLlvmFlags({ unknownFlags, flags, host }: Request, triple: string): void {
+  if (unknownFlags.length)
+    throw unknownFlag(unknownFlags[0].slice(1).split('=')[0], host.registry, ['help', 'version']);
+  const given = Object.values(LlvmOptions.table).find(({ flag }) => flags.has(flag));
+  if (given) throw new UserError(`-${given.flag} does not apply to '${triple}'`);
 }
 
 /** The module may name its own target, so the back end is known only once that is read. */
@@ -43,7 +50,9 @@ function recipe(request: Request): DriverRecipe {
       const module = await readModule(source, session, request.host.registry);
       module.triple = triple ?? module.triple;
       if (architecture) module.triple = module.triple.replace(/^[^-]*/, architecture);
-      const backend = await backendFor(module.triple, module.id).load();
+      const { load, runsLlvm } = backendFor(module.triple, module.id);
+      if (!runsLlvm) refuseLlvmFlags(request, module.triple);
+      const backend = await load();
       const job = { module, session, request, optLevel: Number(optLevel) };
       plan = await backend.plan({ ...job, fileType: fileType === 'obj' ? 'obj' : 'asm' });
       return module;
@@ -55,7 +64,8 @@ const LLC: DriverSpec = {
   name: 'passmill llc',
   description: 'Compiles LLVM IR for a GPU. Passes that are named run ahead of the back end.',
   joined: ['O'],
-  options: [LlcOptions, TargetOptions],
+  options: [LlcOptions, TargetOptions, LlvmOptions],
+  keepsUnknownFlags: true,
   recipe,
 };
 
