@@ -67,7 +67,9 @@ const narrowBuffer: Narrower = (call, data, needed) => {
   const converts = Boolean(typed || formatted);
   const length = laneCount(data);
   const offsetAt = addressing === 'struct' ? 2 : 1;
-  if (!length || ![8, 16, 32, 64].includes(data.scalar.bits) || call.args[offsetAt]?.type !== I32) return undefined;
+  // LLVM selects scalar loads of whole words only.
+  const widths = addressing ? [16, 32, 64] : [32];
+  if (!length || !widths.includes(data.scalar.bits) || call.args[offsetAt]?.type !== I32) return undefined;
   // The status of a plain load is about the very bytes that it reads.
   if (hasStatus(call) && !converts) return undefined;
   const end = (needed.at(-1) ?? 0) + 1;

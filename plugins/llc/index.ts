@@ -37,14 +37,18 @@ function recipe(request: Request): DriverRecipe {
     get extensions() {
       return plan.format.extensions;
     },
-    writer: (module, session) => plan.format.writer!(module, session),
+    writer(module, session) {
+      const writer = plan.format.writer!(module, session);
+      // The code is made even if nobody wants it, since making it can fail.
+      return fileType === 'null' ? { finish: () => (writer.finish(), []) } : writer;
+    },
   };
   return {
     steps: [...request.steps, pipeline({ name: 'llc', steps: () => plan.steps })],
-    format: fileType === 'null' ? undefined : format,
+    format,
     defaultOutput(input) {
       const { dir, name } = parse(input);
-      return input === '-' ? input : formatPath({ dir, name, ext: format.extensions[0] });
+      return input === '-' || fileType === 'null' ? '-' : formatPath({ dir, name, ext: format.extensions[0] });
     },
     async read(source, session) {
       const module = await readModule(source, session, request.host.registry);
