@@ -24,7 +24,7 @@ export const CONVERSIONS: Readonly<Record<string, Conversion>> = {
   FConvert: { casts: ['fpext', 'fptrunc'] },
 };
 
-const CONVERT = /^convert_(u?)(?:char|short|int|long|half|float|double)(?:2|3|4|8|16)?(_sat)?(_rt[ezpn])?$/;
+export const CONVERT = /^convert_(u?)(?:char|short|int|long|half|float|double)(?:2|3|4|8|16)?(_sat)?(_rt[ezpn])?$/;
 const SPACES = [
   { name: 'global', addressSpace: AddressSpace.global, storage: StorageClass.CrossWorkgroup },
   { name: 'local', addressSpace: AddressSpace.local, storage: StorageClass.Workgroup },

@@ -30,7 +30,10 @@ const FAMILIES: readonly Family[] = [
 export function rewriteBuiltin(callee: Func, offer: (family: Family) => Rewrite | undefined): void {
   let rewrite: Rewrite | undefined;
   for (const family of FAMILIES) rewrite ??= offer(family);
-  if (!rewrite) return;
+  if (rewrite) rewriteBuiltinWith(callee, rewrite);
+}
+
+export function rewriteBuiltinWith(callee: Func, rewrite: Rewrite): void {
   const params = Site.paramsOf(callee);
   const [first] = rewrite.asInstruction ? callee.callers : [];
   const instruction = first && rewrite.asInstruction!(new Site(first, params));

@@ -35,12 +35,16 @@ const reduce =
     return asTruth(site, lanes.type === I1 ? lanes : site.spirv(instruction, [lanes], I1));
   };
 
+export function comparison(name: string): Rewrite | undefined {
+  const predicate = rowOf(COMPARISONS, name);
+  return predicate && ((site) => asTruth(site, site.b.fcmp(predicate, site.args[0], site.args[1])));
+}
+
 export const RELATIONAL: Family = {
   toSpirv(name) {
-    const [predicate, test, reduction] = [rowOf(COMPARISONS, name), rowOf(TESTS, name), rowOf(REDUCTIONS, name)];
-    if (predicate) return (site) => asTruth(site, site.b.fcmp(predicate, site.args[0], site.args[1]));
+    const [test, reduction] = [rowOf(TESTS, name), rowOf(REDUCTIONS, name)];
     if (test) return (site) => asTruth(site, site.spirv(test, site.args, booleans(site.type)));
-    return reduction ? reduce(reduction, 'slt') : undefined;
+    return reduction ? reduce(reduction, 'slt') : comparison(name);
   },
 
   toOpencl({ entry: { name } }) {

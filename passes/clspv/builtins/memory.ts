@@ -1,0 +1,132 @@
+/** The builtins that move data: `vload` and `vstore`, their forms for halves, and the copies of a work-group. */
+import {
+  AddressSpace,
+  Builder,
+  FLOAT,
+  HALF,
+  I16,
+  I32,
+  irTypeOfSource,
+  memberCount,
+  poison,
+  splitBlock,
+  type Type,
+  type Value,
+  vectorType,
+  VOID,
+  zero,
+} from 'passmill';
+import { builtinAttributes, callBuiltin, type Rewrite, rowOf, type Site, typed } from '../../opencl/builtins/site.ts';
+import { spirvCall } from '../../spirv/dialect.ts';
+import { type Rounding, roundToFit } from './conversions.ts';
+import { type BuiltinSettings, wantsNative } from './options.ts';
+import { termsOf } from './rewrite.ts';
+import { joinLanes, type Term } from './term.ts';
+
+const ACCESS = /^(?:__clspv_)?v(load|store)(a?)(_half)?(2|3|4|8|16)?(_rt[ezpn])?$/;
+const PAIR = vectorType(FLOAT, 2);
+
+const range = (length: number): number[] => Array.from({ length }, (_, at) => at);
+
+/** The address of each element of the `offset`th group, where the groups are `stride` elements apart. */
+function addresses({ b, args }: Site, element: Type, stride: number): (at: number) => Value {
+  const [offset, pointer] = args.slice(-2);
+  const first = b.mul(offset, stride);
+  return (at) => b.gep(element, pointer, [at ? b.add(first, at) : first]);
+}
+
+function loadElements(site: Site, element: Type, count: number, stride = count): Term[] {
+  const [offset] = termsOf(site);
+  const address = addresses(site, element, stride);
+  return range(count).map((at) => offset.wrap(site.b.load(element, address(at))));
+}
+
+function storeElements(site: Site, elements: readonly Term[], stride = elements.length): Value {
+  const address = addresses(site, elements[0].type, stride);
+  return elements.map(({ value }, at) => site.b.store(value, address(at)))[0];
+}
+
+const inPairs = <T>(items: readonly T[]): T[][] =>
+  range(Math.ceil(items.length / 2)).map((at) => items.slice(2 * at, 2 * at + 2));
+
+/** Through `UnpackHalf2x16`, which needs no arithmetic on halves. Aligned ones are read as whole words. */
+function loadHalves(site: Site, count: number, isAligned: boolean): Value {
+  const { b } = site;
+  const join = ([low, high]: Term[]): Term =>
+    high ? low.resize(I32, true).or(high.resize(I32, true).shl(16)) : low.resize(I32, true);
+  const words = isAligned
+    ? loadElements(site, I32, Math.ceil(count / 2))
+    : inPairs(loadElements(site, I16, count)).map(join);
+  const pairs = words.map((word) => word.spirv('glsl_UnpackHalf2x16', PAIR));
+  if (count === 2) return pairs[0].value;
+  if (pairs.length === 2) return b.shuffle(pairs[0].value, pairs[1].value, range(count));
+  return joinLanes(pairs.flatMap((pair) => pair.lanes()).slice(0, count)).value;
+}
+
+/** `PackHalf2x16` may round either way, so it is given numbers that need no rounding. */
+function storeHalves(site: Site, isAligned: boolean, rounding: Rounding | undefined): Value {
+  const [data] = termsOf(site);
+  const count = memberCount(data.type) || 1;
+  const lanes = (rounding ? roundToFit(data, HALF, rounding) : data).resize(FLOAT).lanes();
+  const words = inPairs(lanes).map(([low, high = low.like(0)]) =>
+    data.wrap(spirvCall(site.b, 'glsl_PackHalf2x16', I32, [joinLanes([low, high]).value])),
+  );
+  if (isAligned && count !== 3) return storeElements(site, words);
+  const halves = range(count).map((at) => (at % 2 ? words[at >> 1].ushr(16) : words[at >> 1]).resize(I16));
+  return storeElements(site, halves, isAligned ? 4 : count);
+}
+
+function vectorAccess(name: string, settings: BuiltinSettings): Rewrite | undefined {
+  const [matched, direction, aligned, half, length = 1, suffix] = ACCESS.exec(name) ?? [];
+  if (!matched) return undefined;
+  const count = Number(length);
+  const isAligned = Boolean(aligned) && count > 1;
+  if (direction === 'load')
+    return (site) =>
+      half ? loadHalves(site, count, isAligned) : joinLanes(loadElements(site, site.type.scalar, count)).value;
+  const rounding = (suffix as Rounding | undefined) ?? (wantsNative(settings, name) ? undefined : '_rte');
+  return (site) => (half ? storeHalves(site, isAligned, rounding) : storeElements(site, termsOf(site)[0].lanes()));
+}
+
+/** Each work-item copies its share at once. The stride is that of the side in global memory. */
+const groupCopy: Rewrite = (site) => {
+  const { b, call } = site;
+  const [target, origin, count, stride] = site.args.slice(0, -1);
+  const { source } = site.arg(0);
+  if (source.kind !== 'pointer') return undefined;
+  const named = irTypeOfSource(source.pointee)!;
+  const element = memberCount(named) === 3 ? vectorType(named.scalar, 4) : named;
+  const [ids, sizes] = ['get_local_id', 'get_local_size'].map((name) =>
+    range(3).map((dimension) => callBuiltin(b, name, count.type, [typed(dimension, 'uint')])),
+  );
+  const first = b.add(b.mul(b.add(b.mul(ids[2], sizes[1]), ids[1]), sizes[0]), ids[0]);
+  const step = b.mul(b.mul(sizes[0], sizes[1]), sizes[2]);
+
+  const head = call.block;
+  const done = splitBlock(call, 'copy.done');
+  const [test, body] = ['copy.test', 'copy'].map((name) => Builder.atEnd(head.parent!.addBlock(name, done)));
+  test.debugLoc = body.debugLoc = call.debugLoc;
+  head.last!.setOperands([test.block]);
+  const index = test.phi(count.type, [[first, head]]);
+  test.condBr(test.icmp('ult', index, count), body.block, done);
+  const strided = stride ? body.mul(index, stride) : index;
+  const [to, from] = source.addressSpace === AddressSpace.local ? [index, strided] : [strided, index];
+  body.store(body.load(element, body.gep(element, origin, [from])), body.gep(element, target, [to]));
+  index.addIncoming(body.add(index, step), body.block);
+  body.br(test.block);
+  return site.type.kind === 'pointer' ? zero(site.type) : poison(site.type);
+};
+
+const LOCAL_AND_GLOBAL = 3;
+
+const COPIES: Readonly<Record<string, Rewrite>> = {
+  async_work_group_copy: groupCopy,
+  async_work_group_strided_copy: groupCopy,
+  wait_group_events: ({ b }) =>
+    callBuiltin(b, 'barrier', VOID, [typed(LOCAL_AND_GLOBAL, 'uint')], { attributes: builtinAttributes('convergent') }),
+  prefetch: ({ args }) => args[0],
+  atomic_init: ({ b, args: [pointer, value] }) => b.store(value, pointer),
+};
+
+export const memoryBuiltin = (name: string, settings: BuiltinSettings): Rewrite | undefined =>
+  rowOf(COPIES, name) ?? vectorAccess(name, settings);
