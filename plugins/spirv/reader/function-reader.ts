@@ -322,7 +322,8 @@ export class FunctionReader implements Scope {
     return this.b.call(
       callee,
       args.map((arg) => this.value(arg)),
-      { attributes: callee.attributes },
+      // PoCL must inline what reads work-item ids. It takes `noinline` off the function, but not off its calls.
+      { attributes: callee.attributes.withFn(callee.attributes.fn.without('noinline', 'optnone')) },
     );
   }
 

@@ -95,7 +95,7 @@ export class ModuleReader {
         error instanceof SpirvError ? error.message : `malformed instruction (${(error as Error).message})`;
       const inst = index.module.instructions[this.position];
       throw new UserError(
-        this.position ? `${opName(inst.op)}: ${reason}` : reason,
+        this.position && inst ? `${opName(inst.op)}: ${reason}` : reason,
         module.source!.locate(index.offsets[this.position] ?? 0),
       );
     }

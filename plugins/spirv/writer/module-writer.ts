@@ -83,7 +83,10 @@ export class ModuleWriter {
 
   declareFunction(fn: Func): DeclaredFunction {
     let declared = this.functions.get(fn);
-    if (!declared) this.functions.set(fn, (declared = this.locating(fn, () => this.signature(fn))));
+    if (!declared) {
+      const culprit = (): Value => (fn.isDeclaration && fn.callers[0]) || fn;
+      this.functions.set(fn, (declared = this.locating(culprit, () => this.signature(fn))));
+    }
     return declared;
   }
 
@@ -146,7 +149,11 @@ export class ModuleWriter {
       written.push(parameter);
       if (fn.args[index].name) builder.name(parameter.id, fn.args[index].name);
       writeDecorations(this.constants, parameter.id, decorations[index]);
-      if (isKernel && param.kind !== 'target') writeAttributes(this, parameter.id, fn.attributes.param(index), true);
+      // That an unused pointer is not accessed goes without saying, and readers up to LLVM 15 abort when it is said.
+      const attributes = fn.args[index].isUsed
+        ? fn.attributes.param(index)
+        : fn.attributes.param(index).without('readnone');
+      if (isKernel && param.kind !== 'target') writeAttributes(this, parameter.id, attributes, true);
       return { id: parameter.id, type: param };
     });
     if (isKernel) writeAttributes(this, id, fn.attributes.result, false);
