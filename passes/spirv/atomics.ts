@@ -118,7 +118,7 @@ export class LowerAtomics implements FunctionPass {
     if (inst.is('load')) {
       const semantics = this.semantics(atomic.ordering, MemorySemantics.Acquire);
       return b.reinterpret(
-        spirvCall(b, 'AtomicLoad', heldType(b, inst.type), [inst.pointer, scope, semantics]),
+        spirvCall(b, 'AtomicLoad', this.heldType(b, inst.type), [inst.pointer, scope, semantics]),
         inst.type,
       );
     }
@@ -128,14 +128,22 @@ export class LowerAtomics implements FunctionPass {
         inst.pointer,
         scope,
         semantics,
-        b.reinterpret(inst.value, heldType(b, inst.value.type)),
+        b.reinterpret(inst.value, this.heldType(b, inst.value.type)),
       ]);
     }
     const memory = this.options.shader ? 0 : MemorySemantics.WorkgroupMemory | MemorySemantics.CrossWorkgroupMemory;
     return spirvCall(b, 'MemoryBarrier', VOID, [scope, this.semantics(atomic.ordering) | memory]);
   }
 
+  /** SPIR-V's atomics work on numbers, so a pointer is held in an integer. In Vulkan so is a float, which needs a feature. */
+  private heldType(b: Builder, type: Type): Type {
+    if (type.kind === 'pointer') return b.module.dataLayout.intPointerType(type);
+    return this.options.shader ? intType(type.bits) : type;
+  }
+
   private scope({ scope }: Atomic): Scope {
+    // Vulkan allows no ordering in the scope of one thread.
+    if (this.options.shader && SCOPES[scope] === Scope.Invocation) return Scope.Workgroup;
     return SCOPES[scope] ?? (this.options.shader ? Scope.Device : Scope.CrossDevice);
   }
 
@@ -149,7 +157,9 @@ export class LowerAtomics implements FunctionPass {
   }
 
   private exchangeIfEqual(b: Builder, pointer: Value, expected: Value, desired: Value, atomic: Atomic): Value {
-    const { ordering, failureOrdering = 'monotonic' } = atomic;
+    const { failureOrdering = 'monotonic' } = atomic;
+    // LLVM lets a failure order more than a success does, and Vulkan does not.
+    const ordering = this.options.shader && failureOrdering !== 'monotonic' ? 'acq_rel' : atomic.ordering;
     const orders = [this.semantics(ordering), this.semantics(failureOrdering, MemorySemantics.Acquire)];
     return spirvCall(b, 'AtomicCompareExchange', expected.type, [
       pointer,
@@ -161,7 +171,9 @@ export class LowerAtomics implements FunctionPass {
   }
 
   private compareExchange(b: Builder, inst: CmpXchgInst): Value {
-    const [expected, desired] = inst.operands.slice(1).map((value) => b.reinterpret(value, heldType(b, value.type)));
+    const [expected, desired] = inst.operands
+      .slice(1)
+      .map((value) => b.reinterpret(value, this.heldType(b, value.type)));
     const old = this.exchangeIfEqual(b, inst.pointer, expected, desired, inst.atomic);
     const succeeded = b.icmp('eq', old, expected);
     return b.insertValue(b.insertValue(undef(inst.type), b.reinterpret(old, inst.value.type), 0), succeeded, 1);
@@ -172,7 +184,10 @@ export class LowerAtomics implements FunctionPass {
     const [name, extension] = INSTRUCTIONS[atomic.operation!] ?? [];
     if (!name || (extension && (type.kind === 'vector' || !this.target.allowsExtension(extension))))
       return this.loop(inst);
-    const value = atomic.operation === 'fsub' ? b.fneg(inst.value) : b.reinterpret(inst.value, heldType(b, type));
+    const value =
+      atomic.operation === 'fsub'
+        ? b.fneg(inst.value)
+        : b.reinterpret(inst.value, extension ? type : this.heldType(b, type));
     return b.reinterpret(
       spirvCall(b, name, value.type, [pointer, this.scope(atomic), this.semantics(atomic.ordering), value]),
       type,
@@ -208,7 +223,3 @@ export class LowerAtomics implements FunctionPass {
     return old;
   }
 }
-
-/** SPIR-V's atomics work on numbers, so a pointer is held in an integer. */
-const heldType = (b: Builder, type: Type): Type =>
-  type.kind === 'pointer' ? b.module.dataLayout.intPointerType(type) : type;

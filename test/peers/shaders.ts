@@ -1,12 +1,11 @@
 /** Compiles IR with `passmill llc`, validates the shader and runs it. */
-import { createRegistry } from 'passmill';
 import { runCommandLine } from 'passmill/host';
-import { BUNDLED } from '../../bundled.ts';
+import { createToolkit } from '../../toolkit.ts';
 import { type Binding, type Dispatch, runOnLavapipe } from './lavapipe.ts';
 import { runPeer, spirvTool } from './peers.ts';
 import { TRIPLE } from './shader-text.ts';
 
-const registry = createRegistry(BUNDLED);
+const toolkit = createToolkit();
 
 export async function llc(ir: string, ...flags: string[]): Promise<Uint8Array> {
   const output: Uint8Array[] = [];
@@ -14,7 +13,7 @@ export async function llc(ir: string, ...flags: string[]): Promise<Uint8Array> {
   const status = await runCommandLine(['llc', `-mtriple=${TRIPLE}`, '-filetype=obj', ...flags], {
     cwd: process.cwd(),
     env: process.env,
-    registry,
+    ...toolkit,
     readStdin: () => Buffer.from(ir),
     stdout: { write: (data) => void output.push(Buffer.from(data)), isTerminal: false },
     stderr: { write: (data) => void (errors += data), isTerminal: false },

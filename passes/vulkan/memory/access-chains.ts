@@ -107,6 +107,8 @@ class Survey {
     const { kind, type } = this.classify(user, index, variable);
     if ((kind === 'store' || (user.is('call') && isAtomic(user))) && isReadOnly(variable.value))
       throw errorAt(user, `@${variable.value.name} cannot be written`);
+    if (user.is('call') && isAtomic(user) && type.bits < 32 && type.kind === 'int')
+      throw errorAt(user, `Vulkan has no atomics on ${type}`);
     const size = this.module.dataLayout.storeSize(type.scalar);
     const align = Math.min(size & -size || 1, (user.is('load', 'store') && user.align) || Infinity, 8);
     sites.push({ user, index, kind, type, descriptor, offset: isHandleType(type) ? offset : offset.alignedTo(align) });

@@ -84,13 +84,13 @@ export class Fitter {
   }
 
   private attempt(
-    { space, value }: Variable,
+    { space, value, isFixed }: Variable,
     type: Type,
     accesses: readonly Access[],
     isLast: boolean,
   ): Fit | undefined {
     const layout = this.module.dataLayout;
-    const locator = new Locator(type, layout, hasExplicitLayout(space));
+    const locator = new Locator(type, layout, hasExplicitLayout(space), isFixed);
     const scope = SHARED_SCOPES[space];
     const planner = new AccessPlanner(locator, {
       smallestPiece: isLast ? 1 : 4,

@@ -33,6 +33,8 @@ export class Locator {
     readonly type: Type,
     readonly layout: DataLayout,
     readonly isExplicit: boolean,
+    /** No other type could be tried, so the fourth lane of a vector of three is not worth ruling out. */
+    private readonly isFixed = false,
   ) {}
 
   /** Goes down to the first member that starts at the offset and that `accepts`, or else to a scalar. */
@@ -91,7 +93,8 @@ export class Locator {
     const stride = this.layout.allocSize(type);
     const end = list.length ? list.length * stride : Infinity;
     // A lane's index is no address, and the padding of a vector of three is no lane.
-    const needsProof = !offset.terms.length || (list.kind === 'vector' && (isAssumed || list.length === 3));
+    const needsProof =
+      !offset.terms.length || (list.kind === 'vector' && (isAssumed || (list.length === 3 && !this.isFixed)));
     if (!stride || (needsProof && !offset.staysWithin(size, end))) return undefined;
     const { quotient, remainder } = offset.separate(stride);
     if (remainder.staysWithin(size, stride)) return { index: quotient, type, rest: remainder };

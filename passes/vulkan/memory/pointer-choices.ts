@@ -9,6 +9,7 @@
  */
 import {
   Builder,
+  Constant,
   eraseIfDead,
   errorAt,
   type Func,
@@ -22,12 +23,14 @@ import {
   pass,
   poison,
   removeUnreachableBlocks,
+  simplifyInstruction,
   splitBlock,
   Undef,
   type UnaryInst,
   type Value,
 } from 'passmill';
 import { replaceNamed } from '../../spirv/dialect.ts';
+import { holdsReference } from '../inline.ts';
 import { descriptorAt, isDescriptorArray, isDescriptorCall, isElementCount, isReadOnly } from '../interface.ts';
 import { Addresses, isDerived, pointerAt, variableOf } from './address.ts';
 import { gcd, Offset } from './offset.ts';
@@ -52,6 +55,18 @@ const isArrayed = (variable: Value): variable is GlobalVariable =>
 
 const writesThrough = (user: Instruction, pointer: Value): boolean =>
   user.is('store') || (user.is('call') && user.operands[0] === pointer && !isElementCount(user));
+
+/** Brings each pointer to where it can be followed: a variable to the entry, and a member out of its aggregate. */
+function exposePointers(fn: Func): void {
+  for (const inst of fn.instructions) {
+    if (inst.is('alloca') && inst.block.prev && inst.count instanceof Constant) inst.insertBefore(fn.entry.first!);
+    const member =
+      inst.is('extractvalue') && holdsReference(inst.aggregate.type) && simplifyInstruction(inst, fn.module.dataLayout);
+    if (!member) continue;
+    inst.replaceWith(member);
+    eraseIfDead(inst.operands);
+  }
+}
 
 function holdPointersAsIntegers(fn: Func): void {
   for (const inst of fn.instructions) {
@@ -265,6 +280,7 @@ function dispatch(
 export class ResolvePointerChoices implements FunctionPass {
   run(fn: Func): void {
     removeUnreachableBlocks(fn);
+    exposePointers(fn);
     holdPointersAsIntegers(fn);
     const { instructions } = fn;
     const choices = instructions.filter(isChoice);

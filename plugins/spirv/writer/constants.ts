@@ -153,6 +153,8 @@ export class ConstantWriter extends ExpressionWriter {
     // OpenCL needs an initializer for a constant, but has none for local memory.
     if (!initializer || (initializer instanceof Undef && !isConstant)) return [];
     if (linkage === 'common' && storage === StorageClass.CrossWorkgroup) return [];
+    if (storage === StorageClass.Workgroup && initializer.isZero && !this.parent.isKernel)
+      return [this.parent.builder.constant(Op.ConstantNull, this.parent.types.id(type))];
     if (!(initializer instanceof Undef)) return [this.idAs(initializer, type)];
     if (storage !== StorageClass.UniformConstant || !this.parent.isKernel) return [];
     const members = Array.from({ length: memberCount(type) }, (_, index) =>

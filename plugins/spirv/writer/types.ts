@@ -162,7 +162,7 @@ export class TypeWriter {
     const element = this.id(type.element, laidOut);
     // A kernel has no array without a length. Indexing past the end of one that has a length does what is meant.
     const [op, operands] =
-      type.length || this.isKernel
+      type.length || this.isKernel || !laidOut
         ? [Op.TypeArray, [element, this.length(type.length || 1)]]
         : [Op.TypeRuntimeArray, [element]];
     if (!laidOut) return this.builder.type(op, ...operands);

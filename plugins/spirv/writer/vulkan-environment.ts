@@ -22,7 +22,7 @@ import {
 } from '../../../passes/spirv/enums.generated.ts';
 import type { Version } from '../../../passes/spirv/grammar.ts';
 import { isDescriptorArray, isEntryPoint, Space, SPEC_LENGTH } from '../../../passes/vulkan/interface.ts';
-import { pointeeOf } from '../../../passes/vulkan/memory/variables.ts';
+import { describe, pointeeOf } from '../../../passes/vulkan/memory/variables.ts';
 import type { VulkanTarget } from '../../../passes/vulkan/target.ts';
 import type { SpirvBuilder } from '../builder.ts';
 import type { Id } from '../module.ts';
@@ -81,7 +81,9 @@ export class VulkanEnvironment implements Environment {
   }
 
   typeOf(value: Value): Type {
-    const pointee = value instanceof Argument && value.type.kind === 'pointer' ? pointeeOf(value) : undefined;
+    if (!(value instanceof Argument) || value.type.kind !== 'pointer') return value.type;
+    const given = value.parent.isDeclaration ? value.parent.callers[0]?.operands[value.index] : undefined;
+    const pointee = given ? describe(given).type : pointeeOf(value);
     return pointee ? pointerType(addressSpaceOf(value.type), pointee) : value.type;
   }
 
