@@ -1,6 +1,17 @@
 /** Where the pointers that a function chooses at run time can point: into which variables, and at which offsets. */
-import { Argument, Constant, errorAt, GlobalVariable, type Instruction, Undef, type Value } from 'passmill';
-import { addressSpaceOf, AddressSpace, isStaticAlloca } from 'passmill';
+import {
+  AddressSpace,
+  addressSpaceOf,
+  Argument,
+  Constant,
+  errorAt,
+  GlobalVariable,
+  type Instruction,
+  isStaticAlloca,
+  type Type,
+  Undef,
+  type Value,
+} from 'passmill';
 import { type Address, type Addresses, variableOf } from './address.ts';
 import { gcd } from './offset.ts';
 
@@ -46,13 +57,18 @@ export class PointerWeb {
     for (const choice of choices) this.reaches.set(choice, new Reach());
     const inputs = new Map<Instruction, Address[]>();
     const dependents = new Map<Value, Instruction[]>();
+    // All casts to one type reach the same, so the later ones take it from the first.
+    const firstCasts = new Map<Type, Value>();
+    const sourcesOf = (choice: Instruction): readonly Value[] => {
+      if (!choice.is('inttoptr')) return choice.operands.filter(({ type }) => type === choice.type);
+      if (firstCasts.has(choice.type)) return [firstCasts.get(choice.type)!];
+      firstCasts.set(choice.type, choice);
+      return exposed.filter((pointer) => mayBeSame(pointer, choice));
+    };
     for (const choice of choices) {
-      const pointers = choice.is('inttoptr')
-        ? exposed.filter((pointer) => mayBeSame(pointer, choice))
-        : choice.operands.filter(({ type }) => type === choice.type);
       inputs.set(
         choice,
-        pointers.map((pointer) => addresses.of(pointer)),
+        sourcesOf(choice).map((pointer) => addresses.of(pointer)),
       );
       for (const { base } of inputs.get(choice)!)
         if (!dependents.get(base)?.push(choice)) dependents.set(base, [choice]);
