@@ -29,7 +29,7 @@ export function skipDebug(start: Instruction): Instruction {
 /** A valid run never gets there. One whose address is taken is part of a structure that a back end wants. */
 const isDeadEnd = (block: Block): boolean => skipDebug(block.first!).is('unreachable') && !block.isAddressTaken;
 
-export const branchOn = (condition: Value, ifTrue: Block, ifFalse: Block): BranchInst =>
+const branchOn = (condition: Value, ifTrue: Block, ifFalse: Block): BranchInst =>
   createInstruction('br', VOID, [condition, ifTrue, ifFalse]);
 
 /** The successor that a branch or switch takes when its condition is `value`. */
