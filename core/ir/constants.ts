@@ -79,6 +79,18 @@ export abstract class Constant extends Value {
     return false;
   }
 
+  /** Metadata may still hold constants that are built on an erased global. They become undef. */
+  protected orphanMetadata(): void {
+    const built = new Set<Constant>([this]);
+    for (const constant of built) {
+      for (const user of constant.useLog ?? []) {
+        // A global that once held it has other operands by now.
+        if (user instanceof Constant && user.operands.includes(constant)) built.add(user);
+      }
+      if (constant !== this) constant.retargetMetadata(undef(constant.type));
+    }
+  }
+
   protected get isLive(): boolean {
     return this.isUsed;
   }

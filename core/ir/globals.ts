@@ -180,6 +180,7 @@ export abstract class GlobalValue extends Constant {
     this.dropReferences();
     this.module.release(this);
     this.erased = true;
+    this.orphanMetadata();
   }
 
   /** Drops the initializer or the body, so that globals that refer only to each other can be erased. */

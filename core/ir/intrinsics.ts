@@ -163,5 +163,10 @@ export function declareIntrinsic(
   params: readonly Type[],
   overloads?: readonly Type[],
 ): Func {
-  return module.declare(intrinsicName(name, result, params, overloads), functionType(result, params));
+  const [fullName, type] = [intrinsicName(name, result, params, overloads), functionType(result, params)];
+  const known = module.getFunction(fullName);
+  // LLVM accepts a declaration whose suffix does not spell its types, and renames it.
+  if (known && !overloads && known.functionType !== type && known.args.length === params.length)
+    known.name = intrinsicName(name, known.returnType, known.functionType.params);
+  return module.declare(fullName, type);
 }

@@ -27,6 +27,7 @@ import {
   tuple,
   type Type,
 } from 'passmill';
+import { stripDebugInfo } from './strip-debug.ts';
 
 /** The named metadata that holds the numbers of lines and of variables. */
 export const DEBUGIFY_COUNTS = 'llvm.debugify';
@@ -91,8 +92,6 @@ class SyntheticInfo {
     };
     const scope = debugNode('DISubprogram', fields, { distinct: true });
     fn.setMetadata('dbg', scope);
-    // Without a compile unit these are leftovers, which LLVM drops as it reads.
-    for (const instruction of fn) if (instruction.isDebug()) instruction.erase();
     for (const instruction of fn)
       instruction.debugLoc = debugNode('DILocation', { line: ++this.lines, column: 1, scope });
   }
@@ -152,6 +151,8 @@ export class Debugify implements ModulePass {
       return;
     }
     module.loadAll();
+    // Debug info without a compile unit is a leftover, which LLVM drops as it reads.
+    stripDebugInfo(module);
     const info = new SyntheticInfo(module);
     for (const fn of debugifiedFunctions(module)) {
       info.addLocations(fn);

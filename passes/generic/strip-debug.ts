@@ -33,15 +33,19 @@ function stripBody(fn: Func): void {
   }
 }
 
+export function stripDebugInfo(module: Module): void {
+  for (const fn of module.definitions) stripBody(fn);
+  for (const global of module.globals) {
+    if (global.getMetadata('dbg')) global.attachments = global.attachments.filter(({ kind }) => kind !== 'dbg');
+    if (global.name.startsWith('llvm.dbg.') && !global.isUsed) global.erase();
+  }
+  for (const name of module.namedMetadata.keys())
+    if (/^llvm\.(dbg\.|gcov$|debugify$)/.test(name)) module.setNamedMetadata(name, undefined);
+}
+
 @pass({ name: 'strip-debug', summary: 'Remove all debug info', preserves: [CFG] })
 export class StripDebug implements ModulePass {
   runOnModule(module: Module): void {
-    for (const fn of module.definitions) stripBody(fn);
-    for (const global of module.globals) {
-      if (global.getMetadata('dbg')) global.attachments = global.attachments.filter(({ kind }) => kind !== 'dbg');
-      if (global.name.startsWith('llvm.dbg.') && !global.isUsed) global.erase();
-    }
-    for (const name of module.namedMetadata.keys())
-      if (/^llvm\.(dbg\.|gcov$|debugify$)/.test(name)) module.setNamedMetadata(name, undefined);
+    stripDebugInfo(module);
   }
 }

@@ -15,6 +15,8 @@ const PIPELINES = process.env.PASSMILL_PIPELINES?.split(' ') ?? [
   'debugify,O2',
 ];
 
+const hasOpaquePointers = (text: string) => /^[^;\n]*[\s(<]ptr[\s,)>]/m.test(text);
+
 it('leaves valid IR valid', { timeout: 3_600_000 }, async () => {
   const [old, current] = [llvmVerifier(14), llvmVerifier(22)];
   const files = readdirSync(SUITES, { recursive: true, encoding: 'utf8' }).filter((file) => file.endsWith('.ll'));
@@ -22,15 +24,14 @@ it('leaves valid IR valid', { timeout: 3_600_000 }, async () => {
   let accepted = 0;
   for (const name of files.sort().filter((_, index) => index % STEP === 0)) {
     const input = readFileSync(SUITES + name);
-    // LLVM 14 prints a warning as it refuses `ptr`.
-    const isOld = !/^[^;\n]*[\s(<]ptr[\s,)]/m.test(input.toString()) && !old(input);
+    const isOld = !hasOpaquePointers(input.toString()) && !old(input);
     if (!isOld && current(input)) continue;
     accepted++;
     const checked = new Set<string>();
     for (const passes of PIPELINES) {
-      const fault = await optimize(input, { passes, name }).then(
-        ({ bytes, text, module }) => {
-          const verify = isOld && module.dialect.pointers === 'typed' ? old : current;
+      const fault = await optimize(input, { passes, name, flags: isOld ? {} : { 'opaque-pointers': true } }).then(
+        ({ bytes, text }) => {
+          const verify = isOld && !hasOpaquePointers(text) ? old : current;
           return checked.size < checked.add(text).size ? verify(bytes) : undefined;
         },
         (error: Error) => error.message,

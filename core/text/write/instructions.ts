@@ -246,7 +246,7 @@ export class InstructionPrinter extends Printer {
 
   private record({ operands, location }: Instruction): void {
     for (const operand of operands) {
-      this.metadata((operand as MetadataValue).metadata);
+      this.metadataOperand((operand as MetadataValue).metadata);
       this.out.snippet(COMMA);
     }
     this.metadata(location);

@@ -1,6 +1,6 @@
 /** Prints types, operands and references to metadata and attribute groups, numbering those as LLVM does. */
 import type { AttributeSet } from '../../ir/attributes.ts';
-import { Constant } from '../../ir/constants.ts';
+import { Constant, undef } from '../../ir/constants.ts';
 import type { DebugSchema } from '../../ir/debug-schema.ts';
 import { GlobalValue } from '../../ir/globals.ts';
 import { LocalValue } from '../../ir/local-value.ts';
@@ -94,7 +94,7 @@ export class Printer {
   value(value: Value): void {
     if (value instanceof LocalValue) this.local(value);
     else if (value instanceof Constant) this.constant(value);
-    else this.metadata((value as MetadataValue).metadata);
+    else this.metadataOperand((value as MetadataValue).metadata);
   }
 
   typed(value: Value): void {
@@ -138,6 +138,13 @@ export class Printer {
     return first.slot;
   }
 
+  /** Only a node can hold `null` in place of an erased global. */
+  metadataOperand(metadata: DebugField): void {
+    const isErased = metadata instanceof ValueMetadata && metadata.value instanceof Constant && metadata.value.erased;
+    if (isErased) this.typed(undef(metadata.value.type));
+    else this.metadata(metadata);
+  }
+
   metadata(metadata: DebugField): void {
     const { out } = this;
     if (metadata instanceof MDNode) {
@@ -172,6 +179,7 @@ export class Printer {
     for (let index = 0; index < values.length; index++) {
       if (index) out.snippet(COMMA);
       if (schema?.kind === 'DIExpression') out.text(String(values[index]));
+      else if (schema) this.metadataOperand(values[index]);
       else this.metadata(values[index]);
     }
     out.byte(schema ? Char.closeParen : Char.closeBrace);

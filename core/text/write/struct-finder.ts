@@ -29,15 +29,11 @@ export class StructFinder {
     if (value instanceof MetadataValue) return this.metadata(value.metadata);
     if (!(value instanceof Constant) || value instanceof GlobalValue) return;
     this.type(value.type);
-    if (
-      value.operands.length === 0 ||
-      !(value.refersToGlobal || value.type.mentionsNamedStruct || value instanceof ConstantExpr) ||
-      this.seen.has(value)
-    )
-      return;
+    if (value.operands.length === 0 || this.seen.has(value)) return;
     this.seen.add(value);
     if (value instanceof ConstantExpr) this.type(value.details.sourceType);
-    for (const operand of value.operands) this.value(operand);
+    for (const operand of value.operands)
+      if (operand.operands.length || operand.type.mentionsNamedStruct) this.value(operand);
   }
 
   /** Debug-info nodes are left to `wrappedValues`: they are many, and hardly ever hold a value. */
