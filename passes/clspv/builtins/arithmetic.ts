@@ -61,6 +61,8 @@ export class FloatArithmetic implements FunctionPass {
     const { scalar } = inst.type;
     if (inst.is('fdiv'))
       return scalar === FLOAT && !inst.hasFlag(Flag.arcp) && !settings.allNative ? divide : undefined;
+    // Some drivers drop a conversion to float that is converted back, and with it the rounding.
+    if (inst.is('sitofp', 'uitofp') && settings.padsConversions) return (x) => x.cast(inst.opcode, scalar).add(0);
     if (calledIntrinsic(inst)?.name !== 'fmuladd') return undefined;
     if (hasFusedFma(settings, scalar.bits)) return (x, y, z) => x.spirv('FmaKHR', x.type, y, z);
     if (scalar !== HALF || wantsNative(settings, 'fma') || inst.func!.hasAttribute('less-precise-fpmad'))

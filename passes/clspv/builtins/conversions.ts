@@ -2,12 +2,16 @@
 import { bool, type Type, withScalar } from 'passmill';
 import { CONVERT } from '../../opencl/builtins/conversions.ts';
 import type { Rewrite } from '../../opencl/builtins/site.ts';
-import { powerOfTwo } from './math/toolkit.ts';
+import { powerOfTwo, roundToEven } from './math/toolkit.ts';
 import { termsOf } from './rewrite.ts';
-import { biasOf, precisionOf, type Term } from './term.ts';
+import { biasOf, type Formula, precisionOf, type Term } from './term.ts';
 
-/** The LLVM intrinsic that rounds to a whole number in each mode. */
-const ROUNDINGS = { _rte: 'roundeven', _rtz: 'trunc', _rtp: 'ceil', _rtn: 'floor' } as const;
+const ROUNDINGS = {
+  _rte: roundToEven,
+  _rtz: (x) => x.llvm('trunc'),
+  _rtp: (x) => x.llvm('ceil'),
+  _rtn: (x) => x.llvm('floor'),
+} satisfies Record<string, Formula>;
 export type Rounding = keyof typeof ROUNDINGS;
 
 const largestFinite = (type: Type): number => (2 - 2 ** (1 - precisionOf(type))) * 2 ** biasOf(type);
@@ -20,7 +24,7 @@ export function roundToFit(x: Term, narrow: Type, rounding: Rounding): Term {
     .llvm('smax', 1 - biasOf(narrow))
     .llvm('smin', biasOf(narrow));
   const last = exponent.sub(precisionOf(narrow) - 1);
-  const rounded = x.mul(powerOfTwo(x, last.neg())).llvm(ROUNDINGS[rounding]).mul(powerOfTwo(x, last));
+  const rounded = ROUNDINGS[rounding](x.mul(powerOfTwo(x, last.neg()))).mul(powerOfTwo(x, last));
   const largest = largestFinite(narrow);
   const beyond = (away: Rounding): number => (rounding === '_rte' || rounding === away ? Infinity : largest);
   const bounded = rounded.unless(rounded.gt(largest), beyond('_rtp')).unless(rounded.lt(-largest), -beyond('_rtn'));
@@ -53,7 +57,7 @@ function saturate(x: Term, bits: number, fromUnsigned: boolean, toUnsigned: bool
 }
 
 function floatToInteger(x: Term, type: Type, isUnsigned: boolean, saturates: boolean, rounding?: Rounding): Term {
-  const whole = rounding && rounding !== '_rtz' ? x.llvm(ROUNDINGS[rounding]) : x;
+  const whole = rounding && rounding !== '_rtz' ? ROUNDINGS[rounding](x) : x;
   const opcode = isUnsigned ? 'fptoui' : 'fptosi';
   if (!saturates) return whole.cast(opcode, type);
   return x.wrap(x.b.intrinsic(`${opcode}.sat`, withScalar(x.type, type), [whole.value]));

@@ -1,6 +1,6 @@
 /**
  * Expands the builtins that are plain IR, ahead of the optimizer: conversions, relational and simple integer functions,
- * and those that load and store.
+ * those that load and store, and those of a whole work-group.
  *
  *   call i32 @_Z3maxjj(i32 %a, i32 %b)            ->   call i32 @llvm.umax.i32(i32 %a, i32 %b)
  *   call <2 x float> @_Z6vload2jPKf(i32 %i, %p)   ->   loads of %p[2 * %i] and %p[2 * %i + 1]
@@ -14,6 +14,7 @@ import { memoryBuiltin } from './memory.ts';
 import { BuiltinOptions, type BuiltinSettings } from './options.ts';
 import { integerBuiltin, rewriteBuiltins } from './rewrite.ts';
 import { SELECTION } from './selection.ts';
+import { workGroupBuiltin } from './work-groups.ts';
 
 @pass({
   name: 'clspv-expand-builtins',
@@ -34,6 +35,7 @@ export class ExpandBuiltins implements ModulePass {
       rowOf(SELECTION, name) ??
       comparison(name) ??
       conversion(name) ??
+      workGroupBuiltin(name) ??
       memoryBuiltin(name, this.settings)
     );
   }

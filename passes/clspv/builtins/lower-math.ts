@@ -60,6 +60,12 @@ const halfAsFloat =
     return result.isFloat ? result.resize(HALF) : result;
   };
 
+/** The driver may fuse it. */
+const looseMad: Rewrite = ({ b, args: [x, y, z] }) => {
+  b.fastMath |= Flag.contract;
+  return b.binary('fadd', b.binary('fmul', x, y), z);
+};
+
 @pass({
   name: 'clspv-lower-math',
   summary: "Lower the math builtins, to OpenCL's precision",
@@ -86,6 +92,7 @@ export class LowerMathBuiltins implements ModulePass {
 
   private rewriteFor(name: string): Rewrite | undefined {
     if (name === 'nan') return ({ type }) => float(type, NaN);
+    if (name === 'mad') return looseMad;
     const results = rowOf(TWO_RESULTS, name);
     if (results) return (site) => this.withSecondResult(site, name, results).value;
     const [, prefix, base] = /^(native_|half_)?(.*)$/.exec(name)!;

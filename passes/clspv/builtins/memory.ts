@@ -1,22 +1,6 @@
-/** The builtins that move data: `vload` and `vstore`, their forms for halves, and the copies of a work-group. */
-import {
-  AddressSpace,
-  Builder,
-  FLOAT,
-  HALF,
-  I16,
-  I32,
-  irTypeOfSource,
-  memberCount,
-  poison,
-  splitBlock,
-  type Type,
-  type Value,
-  vectorType,
-  VOID,
-  zero,
-} from 'passmill';
-import { builtinAttributes, callBuiltin, type Rewrite, rowOf, type Site, typed } from '../../opencl/builtins/site.ts';
+/** The builtins that move data: `vload` and `vstore` and their forms for halves. */
+import { FLOAT, HALF, I16, I32, memberCount, type Type, type Value, vectorType } from 'passmill';
+import { type Rewrite, rowOf, type Site } from '../../opencl/builtins/site.ts';
 import { spirvCall } from '../../spirv/dialect.ts';
 import { type Rounding, roundToFit } from './conversions.ts';
 import { type BuiltinSettings, wantsNative } from './options.ts';
@@ -88,45 +72,10 @@ function vectorAccess(name: string, settings: BuiltinSettings): Rewrite | undefi
   return (site) => (half ? storeHalves(site, isAligned, rounding) : storeElements(site, termsOf(site)[0].lanes()));
 }
 
-/** Each work-item copies its share at once. The stride is that of the side in global memory. */
-const groupCopy: Rewrite = (site) => {
-  const { b, call } = site;
-  const [target, origin, count, stride] = site.args.slice(0, -1);
-  const { source } = site.arg(0);
-  if (source.kind !== 'pointer') return undefined;
-  const named = irTypeOfSource(source.pointee)!;
-  const element = memberCount(named) === 3 ? vectorType(named.scalar, 4) : named;
-  const [ids, sizes] = ['get_local_id', 'get_local_size'].map((name) =>
-    range(3).map((dimension) => callBuiltin(b, name, count.type, [typed(dimension, 'uint')])),
-  );
-  const first = b.add(b.mul(b.add(b.mul(ids[2], sizes[1]), ids[1]), sizes[0]), ids[0]);
-  const step = b.mul(b.mul(sizes[0], sizes[1]), sizes[2]);
-
-  const head = call.block;
-  const done = splitBlock(call, 'copy.done');
-  const [test, body] = ['copy.test', 'copy'].map((name) => Builder.atEnd(head.parent!.addBlock(name, done)));
-  test.debugLoc = body.debugLoc = call.debugLoc;
-  head.last!.setOperands([test.block]);
-  const index = test.phi(count.type, [[first, head]]);
-  test.condBr(test.icmp('ult', index, count), body.block, done);
-  const strided = stride ? body.mul(index, stride) : index;
-  const [to, from] = source.addressSpace === AddressSpace.local ? [index, strided] : [strided, index];
-  body.store(body.load(element, body.gep(element, origin, [from])), body.gep(element, target, [to]));
-  index.addIncoming(body.add(index, step), body.block);
-  body.br(test.block);
-  return site.type.kind === 'pointer' ? zero(site.type) : poison(site.type);
-};
-
-const LOCAL_AND_GLOBAL = 3;
-
-const COPIES: Readonly<Record<string, Rewrite>> = {
-  async_work_group_copy: groupCopy,
-  async_work_group_strided_copy: groupCopy,
-  wait_group_events: ({ b }) =>
-    callBuiltin(b, 'barrier', VOID, [typed(LOCAL_AND_GLOBAL, 'uint')], { attributes: builtinAttributes('convergent') }),
+const OTHERS: Readonly<Record<string, Rewrite>> = {
   prefetch: ({ args }) => args[0],
   atomic_init: ({ b, args: [pointer, value] }) => b.store(value, pointer),
 };
 
 export const memoryBuiltin = (name: string, settings: BuiltinSettings): Rewrite | undefined =>
-  rowOf(COPIES, name) ?? vectorAccess(name, settings);
+  rowOf(OTHERS, name) ?? vectorAccess(name, settings);

@@ -69,17 +69,28 @@ const fence =
     return rewrite(site);
   };
 
-/** The atomics of OpenCL 1.x have no scope or order. Programs count on them across work-groups, for locks too. */
+/** The atomics of OpenCL 1.x have no scope or order. Programs count on them to order global memory, as in locks. */
+const legacyAtomic =
+  (rewrite: Rewrite, isComparison: boolean): Rewrite =>
+  (site) => {
+    const orders = [MemoryOrder.AcquireRelease, MemoryOrder.Acquire].slice(0, isComparison ? 2 : 1);
+    site.args.push(...[...orders, MemoryScope.Device].map((value) => int(I32, value)));
+    const call = rewrite(site) as CallInst;
+    orders.forEach((_, at) => call.setOperand(2 + at, site.b.or(call.args[2 + at], MemorySemantics.UniformMemory)));
+    return call;
+  };
+
 function atomic(name: string, rewrite: Rewrite): Rewrite {
-  const isLegacy = /^atom(ic)?_(add|sub|xchg|inc|dec|cmpxchg|min|max|and|or|xor)$/.test(name);
-  const implied = [
-    MemoryOrder.AcquireRelease,
-    ...(name.endsWith('cmpxchg') ? [MemoryOrder.Acquire] : []),
-    MemoryScope.Device,
-  ];
+  if (/^atom(ic)?_(add|sub|xchg|inc|dec|cmpxchg|min|max|and|or|xor)$/.test(name))
+    return legacyAtomic(rewrite, name.endsWith('cmpxchg'));
   return (site) => {
     settleArguments(site);
-    if (isLegacy) site.args.push(...implied.map((value) => int(I32, value)));
+    const spaces = spacesOf(site.args[0]);
+    // No other work-group can see local memory.
+    if (!name.endsWith('_explicit') && spaces.size === 1 && spaces.has(AddressSpace.local)) {
+      const orders = Array<number>(name.includes('compare') ? 2 : 1).fill(MemoryOrder.SequentiallyConsistent);
+      site.args.push(...[...orders, MemoryScope.WorkGroup].map((value) => int(I32, value)));
+    }
     return rewrite(site);
   };
 }
@@ -111,8 +122,8 @@ function adaptBarrier(call: CallInst, name: string): void {
 }
 
 function adaptAtomic(call: CallInst, name: string): void {
-  let memory = 0;
-  for (const space of spacesOf(call.args[0])) {
+  let memory = numberOf(call.args[2])! & ~ORDER_BITS;
+  for (const space of memory ? [] : spacesOf(call.args[0])) {
     if (space !== AddressSpace.local) memory |= MemorySemantics.UniformMemory;
     if (space === AddressSpace.local || space === AddressSpace.generic) memory |= MemorySemantics.WorkgroupMemory;
   }

@@ -11,6 +11,7 @@ import {
   powerOfTwo,
   root,
   scale,
+  truncate,
 } from './toolkit.ts';
 
 const scaleFar = (x: Term, exponent: Term): Term => scale(x, exponent.clamp(-1.5 * (x.bias + 1), 1.5 * (x.bias + 1)));
@@ -86,7 +87,11 @@ function divideWhole(x: Term, y: Term): [rest: Term, quotient: Term] {
 function divideToNearest(x: Term, y: Term): [rest: Term, quotient: Term] {
   const [rest, quotient] = divideWhole(x, y);
   const lacking = y.abs().sub(rest);
-  const goesUp = rest.gt(lacking).or(rest.eq(lacking).and(quotient.has(1)));
+  const goesUp = rest
+    .gt(lacking)
+    .or(rest.eq(lacking).and(quotient.has(1)))
+    .and(x.isFinite())
+    .and(y.ne(0));
   return [rest.unless(goesUp, lacking.neg()), quotient.unless(goesUp, quotient.add(1))];
 }
 
@@ -97,10 +102,23 @@ const remainderBy =
       .negateIf(x.hasSign())
       .onlyIf(x.isFinite().and(y.abs().gt(0)), NaN);
 
+/** Tuckerman's test: the root is nearer to the larger of two neighbours just if `x` exceeds their product. */
+function nearestRoot(x: Term): Term {
+  const guess = root(x);
+  const [below, above] = [-1, 1].map((step) => guess.bits().add(step).cast('bitcast', x.type));
+  const exceeds = (neighbour: Term): Term => {
+    const [product, error] = exactProduct(guess, neighbour);
+    return x.sub(product).gt(error);
+  };
+  return below.unless(exceeds(below), guess).unless(exceeds(above), above).unless(x.eq(0), x);
+}
+
 function sqrt(x: Term): Term {
   const isTiny = x.lt(2 ** -64);
   const lift = 2 ** (x.precision + 8);
-  const result = root(x.mul(x.like(0.25).unless(isTiny, lift * lift))).mul(x.like(2).unless(isTiny, 1 / lift));
+  const result = (x.width > 32 ? nearestRoot : root)(x.mul(x.like(0.25).unless(isTiny, lift * lift))).mul(
+    x.like(2).unless(isTiny, 1 / lift),
+  );
   return result.onlyIf(x.isFinite(), x).unless(x.lt(0), NaN);
 }
 
@@ -176,7 +194,7 @@ const byMagnitude =
 export const OF_ANY_WIDTH: Readonly<Record<string, Formula>> = {
   nextafter,
   fract,
-  modf: (x) => x.sub(x.glsl('Trunc')).unless(x.isInf(), 0).withSignOf(x),
+  modf: (x) => x.sub(truncate(x)).unless(x.isInf(), 0).withSignOf(x),
   fdim: (x, y) => keepNan(x.sub(y).onlyIf(x.gt(y), 0), x, y),
   maxmag: byMagnitude(true),
   minmag: byMagnitude(false),

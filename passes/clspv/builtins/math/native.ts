@@ -2,6 +2,7 @@
 import { I32, structType, withScalar } from 'passmill';
 import type { Formula, Term } from '../term.ts';
 import { belowOne } from './exact.ts';
+import { roundToEven, truncate } from './toolkit.ts';
 
 const instructions = (names: Readonly<Record<string, string>>): Record<string, Formula> =>
   Object.fromEntries(
@@ -25,14 +26,23 @@ function cross(x: Term, y: Term): Term {
   return x.wrap(b.shuffle(left.glsl('Cross', right).value, left.like(0).value, [0, 1, 2, 3]));
 }
 
+/** GLSL's `Round` may take a half either way. */
+function round(x: Term): Term {
+  const size = x.abs();
+  const [up, down] = [size.glsl('Ceil'), size.glsl('Floor')];
+  return down.unless(size.glsl('Fract').ge(0.5), up).withSignOf(x);
+}
+
 /** Those that are as precise as OpenCL asks. */
 export const DIRECT: Readonly<Record<string, Formula>> = {
-  ...capitalized('ceil floor trunc degrees radians step'),
-  ...instructions({ fabs: 'FAbs', rint: 'RoundEven', fmin: 'NMin', fmax: 'NMax', min: 'FMin', max: 'FMax' }),
+  ...capitalized('ceil floor degrees radians step'),
+  ...instructions({ fabs: 'FAbs', fmin: 'NMin', fmax: 'NMax', min: 'FMin', max: 'FMax' }),
   ...instructions({ clamp: 'NClamp', mix: 'FMix', smoothstep: 'SmoothStep', sign: 'FSign' }),
-  round: (x) => x.llvm('round'),
+  trunc: truncate,
+  rint: (x) => (x.width > 32 ? roundToEven(x) : x.glsl('RoundEven')),
+  round,
   copysign: (x, y) => x.withSignOf(y),
-  mad: (x, y, z) => x.mul(y).add(z),
+
   dot,
   cross,
   fast_length: length,

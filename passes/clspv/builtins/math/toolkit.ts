@@ -120,7 +120,19 @@ export function root(x: Term): Term {
   return guess.add(residue.div(guess.add(guess))).unless(x.eq(0), x);
 }
 
-export const isWhole = (x: Term): Term => x.glsl('Trunc').eq(x);
+/** Some drivers truncate a double as they would a float, but all take its floor well. */
+export const truncate = (x: Term): Term => (x.width > 32 ? x.abs().glsl('Floor').withSignOf(x) : x.glsl('Trunc'));
+
+/** The nearest whole number. Some drivers take the ties of a double toward zero. */
+export function roundToEven(x: Term): Term {
+  if (x.width <= 32) return x.llvm('roundeven');
+  const below = x.llvm('floor');
+  const part = x.sub(below);
+  const isOddBelow = below.mul(0.5).llvm('floor').mul(2).ne(below);
+  return below.unless(part.gt(0.5).or(part.eq(0.5).and(isOddBelow)), below.add(1)).withSignOf(x);
+}
+
+export const isWhole = (x: Term): Term => x.glsl('Floor').eq(x);
 export const isOdd = (x: Term): Term => isWhole(x).and(isWhole(x.mul(0.5)).not());
 /** Zero, infinite or NaN. */
 export const isSpecial = (x: Term): Term => x.eq(0).or(x.isFinite().not());

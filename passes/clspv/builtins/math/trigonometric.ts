@@ -94,7 +94,7 @@ function reduceRadians(x: Term): Reduced {
 
 function reduceHalfTurns(x: Term): Reduced {
   const size = x.abs().min(2 ** x.precision);
-  const turn = size.sub(size.mul(0.5).glsl('Trunc').mul(2));
+  const turn = size.sub(size.mul(0.5).glsl('Floor').mul(2));
   const count = turn.mul(2).glsl('RoundEven');
   return [count.toInt(), ...multiplyPair(pairOf(x, PI), turn.sub(count.mul(0.5)))];
 }
