@@ -35,8 +35,12 @@ kernel void cooperation(global float *out, global const float *in) {
   local uint largest;
   int l = get_local_id(0), group = get_group_id(0);
   if (l == 0) total = largest = 0;
+#ifdef NO_EVENTS
+  vstore2(vload2(get_global_id(0), in), l, tile);
+#else
   event_t copied = async_work_group_copy(tile, in + 16 * group, 16, 0);
   wait_group_events(1, &copied);
+#endif
   barrier(CLK_LOCAL_MEM_FENCE);
   atomic_add(&total, (int)tile[l + 8]);
   atomic_max(&largest, (uint)(int)tile[l]);

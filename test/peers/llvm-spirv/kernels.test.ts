@@ -37,14 +37,33 @@ it.each(['-O0', '-O2'])('at %s, read by passmill', async (level) => {
   expect(fromBitcode(bytes)).toEqual(expected);
 });
 
+// llvm-spirv passes events by a generic pointer, for which PoCL has no function.
+const NO_EVENTS = '-DNO_EVENTS';
+
 it('at -O2, read by llvm-spirv', async () => {
-  expect(fromBitcode(readByTranslator(await toSpirv(compileOpencl(SOURCE, '-O2')), folder))).toEqual(expected);
+  expect(fromBitcode(readByTranslator(await toSpirv(compileOpencl(SOURCE, '-O2', NO_EVENTS)), folder))).toEqual(
+    expected,
+  );
 });
 
 it('from an older front end, with typed pointers', async () => {
   const ir = runPeer(
     'clang-15',
-    ['-target', 'spir64', '-Xclang', '-no-opaque-pointers', '-O2', '-c', '-emit-llvm', '-x', 'cl', '-', '-o', '-'],
+    [
+      '-target',
+      'spir64',
+      '-Xclang',
+      '-no-opaque-pointers',
+      '-O2',
+      NO_EVENTS,
+      '-c',
+      '-emit-llvm',
+      '-x',
+      'cl',
+      '-',
+      '-o',
+      '-',
+    ],
     SOURCE,
   );
   expect(fromBitcode(readByTranslator(await toSpirv(ir), folder))).toEqual(expected);
