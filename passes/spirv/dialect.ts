@@ -192,4 +192,4 @@ export function temporary(b: Builder, type: Type, details?: Details): AllocaInst
 
 /** A cast even where pointers are opaque, so that a use as bytes says nothing of what the pointer points to elsewhere. */
 export const asBytes = (b: Builder, pointer: Value): Value =>
-  b.create('bitcast', b.module.pointerTo(I8, addressSpaceOf(pointer.type)), [pointer]);
+  spirvCall(b, 'Bitcast', b.module.pointerTo(I8, addressSpaceOf(pointer.type)), [pointer]);

@@ -202,7 +202,9 @@ export abstract class ExpressionWriter {
       if (from.type.kind !== 'pointer' || type.kind !== 'pointer') return { id: this.convert(from, type), type };
       if (opcode === 'addrspacecast' && from.type.addressSpace === INPUT_SPACE) return from;
       if (opcode === 'addrspacecast') return this.castSpace(from as Operand<PointerType>, type.addressSpace);
-      return isLogical ? from : this.compute(Op.Bitcast, pointerType(from.type.addressSpace, type.pointee), [from.id]);
+      // Between opaque pointers, bytes are what inference answers when no use asks for a type.
+      const { pointee } = inst.type === source.type && type.pointee === I8 ? from.type : type;
+      return isLogical ? from : this.compute(Op.Bitcast, pointerType(from.type.addressSpace, pointee), [from.id]);
     }
     if (source.type.kind === 'pointer') return this.compute(Op.ConvertPtrToU, inst.type, [this.pointer(source).id]);
     if (types.id(source.type) === types.id(inst.type)) return { id: this.id(source), type: inst.type };

@@ -56,7 +56,7 @@ define void @f() "hlsl.shader"="compute" {
   ret void
 }
 declare void @g()
-; UNDEFINED: undefined.ll:5:{{[0-9]+}}: error: @g is called but has no body
+; UNDEFINED: undefined.ll:2:{{[0-9]+}}: error: @g is called but has no body
 
 ;--- integer.ll
 define i32 @f(i64 %x) {

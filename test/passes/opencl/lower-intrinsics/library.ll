@@ -51,7 +51,7 @@ define float @left_alone(float %x) {
 ; CHECK-NEXT:    br i1 [[TMP4]], label %[[DONE:.*]], label %[[LOOP:.*]]
 ; CHECK:       [[LOOP]]:
 ; CHECK-NEXT:    [[TMP5:%.*]] = phi i64 [ 0, %[[ENTRY]] ], [ [[TMP8:%.*]], %[[LOOP]] ]
-; CHECK-NEXT:    [[TMP6:%.*]] = bitcast ptr [[TMP0]] to ptr
+; CHECK-NEXT:    [[TMP6:%.*]] = call ptr @__spirv_Bitcast.p0.p0(ptr [[TMP0]])
 ; CHECK-NEXT:    [[TMP7:%.*]] = getelementptr inbounds i8, ptr [[TMP6]], i64 [[TMP5]]
 ; CHECK-NEXT:    store i8 [[TMP1]], ptr [[TMP7]], align 1
 ; CHECK-NEXT:    [[TMP8]] = add i64 [[TMP5]], 1
@@ -63,4 +63,5 @@ define float @left_alone(float %x) {
   %r = call float @math(float %x)
   ret float %r
 }
+; CHECK:       declare ptr @__spirv_Bitcast.p0.p0(ptr)
 ; CHECK:       declare float @__spirv_ocl_sin.f32.f32(float)
