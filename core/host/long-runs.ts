@@ -1,17 +1,18 @@
-/**
- * In a run of a few seconds, V8's optimizing compiler uses twice as much processor time as passmill's own code, most
- * of it on inlining, and its results come late. With less inlining the run takes a third less in all.
- */
-const FLAG = '--max-inlined-bytecode-size-cumulative';
-const [REDUCED, USUAL] = [150, 920];
+/** V8's flags for a run of a second or more, each with the value that it has otherwise. */
+const FLAGS = [
+  // The optimizing compiler would use twice as much processor time as passmill's own code, and its results would come late.
+  ['--max-inlined-bytecode-size-cumulative=300', '--max-inlined-bytecode-size-cumulative=920'],
+  // One large function would make V8 put all later ones in the old generation, where freeing them costs a full collection.
+  ['--no-allocation-site-pretenuring', '--allocation-site-pretenuring'],
+] as const;
 
-/** Runs the action with V8 set up for that. The flag is put back, since cached code is valid for one set of flags only. */
+/** Runs the action under those flags. They are put back, since cached code is valid for one set of flags only. */
 export async function asLongRun<T>(action: () => Promise<T>): Promise<T> {
   const { setFlagsFromString } = await import('node:v8');
-  setFlagsFromString(`${FLAG}=${REDUCED}`);
+  for (const [flag] of FLAGS) setFlagsFromString(flag);
   try {
     return await action();
   } finally {
-    setFlagsFromString(`${FLAG}=${USUAL}`);
+    for (const [, usual] of FLAGS) setFlagsFromString(usual);
   }
 }
