@@ -37,6 +37,9 @@ export function divide(x: Term, y: Term): Term {
   return scale.value === y.like(1).value ? x.div(y) : x.div(y.mul(scale)).mul(scale);
 }
 
+/** How clang tells of `-cl-mad-enable`. */
+const allowsMad = (fn: Func): boolean => fn.attributes.fn.get('less-precise-fpmad')?.value === 'true';
+
 @pass({
   name: 'clspv-float-arithmetic',
   summary: "Give division and contracted multiply-adds OpenCL's precision",
@@ -48,7 +51,9 @@ export class FloatArithmetic implements FunctionPass {
   constructor(private readonly settings: BuiltinSettings) {}
 
   run(fn: Func): void {
+    const mayFuse = allowsMad(fn);
     for (const inst of fn.instructions) {
+      if (mayFuse && inst.is('fadd', 'fsub', 'fmul')) inst.flags |= Flag.contract;
       const formula = this.formulaFor(inst);
       if (!formula) continue;
       const operands = termsAt(Builder.before(inst), inst.is('call') ? inst.args : inst.operands);
@@ -65,8 +70,7 @@ export class FloatArithmetic implements FunctionPass {
     if (inst.is('sitofp', 'uitofp') && settings.padsConversions) return (x) => x.cast(inst.opcode, scalar).add(0);
     if (calledIntrinsic(inst)?.name !== 'fmuladd') return undefined;
     if (hasFusedFma(settings, scalar.bits)) return (x, y, z) => x.spirv('FmaKHR', x.type, y, z);
-    if (scalar !== HALF || wantsNative(settings, 'fma') || inst.func!.hasAttribute('less-precise-fpmad'))
-      return undefined;
+    if (scalar !== HALF || wantsNative(settings, 'fma') || allowsMad(inst.func!)) return undefined;
     return (x, y, z) => x.resize(FLOAT).glsl('Fma', y.resize(FLOAT), z.resize(FLOAT)).resize(HALF);
   }
 }

@@ -27,20 +27,13 @@ const reduction =
     const [x] = termsOf(site);
     if (x.type.kind !== 'vector') return signBits(x, site.type).value;
     const signs = x.lt(0);
-    const quarter = (at: number): Term =>
-      x.wrap(
-        site.b.shuffle(
-          signs.value,
-          undefined,
-          [0, 1, 2, 3].map((lane) => 4 * at + lane),
-        ),
-      );
-    const parts = x.type.length > 4 ? Array.from({ length: x.type.length / 4 }, (_, at) => quarter(at)) : [signs];
-    const results = parts.map((part) => part.spirv(instruction, I1));
-    return truth(
-      results.reduce((all, next) => (instruction === 'Any' ? all.or(next) : all.and(next))),
-      site.type,
-    ).value;
+    const lanes = x.type.length > 4 ? signs.lanes() : [];
+    const quarter = (at: number): Term => joinLanes(lanes.slice(4 * at, 4 * at + 4));
+    const reduce = (at: number): Term => (lanes.length ? quarter(at) : signs).spirv(instruction, I1);
+    let result = reduce(0);
+    for (let at = 1; 4 * at < lanes.length; at++)
+      result = instruction === 'Any' ? result.or(reduce(at)) : result.and(reduce(at));
+    return truth(result, site.type).value;
   };
 
 export const SELECTION: Readonly<Record<string, Rewrite>> = {

@@ -17,6 +17,7 @@ import {
   type ModulePass,
   numberOf,
   pass,
+  type Value,
   vectorType,
   VOID,
 } from 'passmill';
@@ -26,10 +27,10 @@ import { GROUP } from '../../opencl/builtins/groups.ts';
 import { FENCES, MemoryOrder, MemoryScope } from '../../opencl/builtins/memory-model.ts';
 import type { Rewrite, Site } from '../../opencl/builtins/site.ts';
 import { replaceNamed, rewriteCalls, spirvCall, spirvFunction } from '../../spirv/dialect.ts';
-import { MemorySemantics, Scope } from '../../spirv/enums.generated.ts';
+import { Capability, MemorySemantics, Scope } from '../../spirv/enums.generated.ts';
 import { spirvVersion } from '../../spirv/grammar.ts';
 import { SpirvTarget } from '../../spirv/target.ts';
-import { loadBuiltIn } from '../../vulkan/interface.ts';
+import { loadBuiltIn, requireCapability } from '../../vulkan/interface.ts';
 import { VulkanTarget } from '../../vulkan/target.ts';
 import { addressSpaceBuiltin, spacesOf } from './address-spaces.ts';
 import { lanewise, rewriteBuiltins, termsOf } from './rewrite.ts';
@@ -157,6 +158,11 @@ function useIntegers(call: CallInst, name: string): void {
   call.erase();
 }
 
+function loadMask(b: Builder, name: string): Value {
+  requireCapability(b.module, Capability.GroupNonUniformBallot);
+  return loadBuiltIn(b, name, vectorType(I32, 4));
+}
+
 @pass({
   name: 'clspv-lower-synchronization',
   summary: 'Lower atomics, barriers, fences and the sub-group builtins',
@@ -193,7 +199,7 @@ export class LowerSynchronization implements ModulePass {
   /** Vulkan has only the instructions that let some work-items stay away. */
   private subGroupBuiltin(name: string): Rewrite | undefined {
     const mask = /^get_sub_group_([egl])([qet])_mask$/.exec(name);
-    if (mask) return ({ b }) => loadBuiltIn(b, `Subgroup${mask[1].toUpperCase()}${mask[2]}Mask`, vectorType(I32, 4));
+    if (mask) return ({ b }) => loadMask(b, `Subgroup${mask[1].toUpperCase()}${mask[2]}Mask`);
     if (/^sub_group_(non_uniform_)?broadcast$/.test(name)) return (site) => this.broadcast(site).value;
     if (!name.startsWith('sub_group_')) return undefined;
     return GROUP.toSpirv(name.replace(/(?<=^sub_group_)(?=all$|any$|reduce_|scan_)/, 'non_uniform_'), this.spirv);
