@@ -15,14 +15,18 @@ import { Token } from './lexer.ts';
 import { AttributePath, type Parser } from './parser.ts';
 import { readType } from './types.ts';
 
+/** A number stays one where only some versions of LLVM have a name for it. */
+const numberedConvention = (number: number): string =>
+  number === 12 || number === 21 || number > 100 ? `cc${number}` : callingConventionName(number);
+
 export function readCallingConv(p: Parser): string {
   if (p.token !== Token.keyword || !p.word.isCallingConv) return '';
   const name = p.keyword;
   p.next();
   if (name === 'spir_func' || name === 'ccc') return name === 'ccc' ? '' : name;
   if (name === 'riscv_vls_cc') return `${name}(${p.at(Char.openParen) ? p.inParentheses(() => p.readCount()) : 128})`;
-  if (name === 'cc') return callingConventionName(p.readCount());
-  return /^cc\d/.test(name) ? callingConventionName(Number(name.slice(2))) : name;
+  if (name === 'cc') return numberedConvention(p.readCount());
+  return /^cc\d/.test(name) ? numberedConvention(Number(name.slice(2))) : name;
 }
 
 export function readAlignment(p: Parser): number {
