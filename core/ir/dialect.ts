@@ -1,6 +1,8 @@
 /** Which LLVM a module is written for. Readers infer it from what they meet, and writers follow it. */
 export class Dialect {
   pointers: 'typed' | 'opaque' = 'opaque';
+  /** Until LLVM 8, unnamed blocks and arguments were written without their numbers, and could not be read with them. */
+  omitsNumbers = false;
   private oldest = 14;
   private pinned: number | undefined = undefined;
 
@@ -17,5 +19,6 @@ export class Dialect {
   /** Fixes the version, and with it how writers spell things. It converts nothing. */
   pin(version: number): void {
     this.pinned = version;
+    this.omitsNumbers = false;
   }
 }

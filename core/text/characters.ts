@@ -37,6 +37,9 @@ export enum Char {
   closeBrace = 125,
 }
 
+/** The comment that stood for an unnamed block's label until LLVM 8. */
+export const OLD_LABEL = '; <label>:';
+
 export const ALPHANUMERIC = 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789';
 
 /** A table by byte, with 1 for each of the characters. */

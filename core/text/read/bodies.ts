@@ -5,7 +5,7 @@ import type { GlobalValue } from '../../ir/globals.ts';
 import type { BodyLoader } from '../../ir/module.ts';
 import { Form, type Opcode, OPCODES, TAIL_KINDS } from '../../ir/opcodes.ts';
 import { VOID } from '../../ir/types.ts';
-import { ALPHANUMERIC, byteTable, Char } from '../characters.ts';
+import { ALPHANUMERIC, byteTable, Char, OLD_LABEL } from '../characters.ts';
 import { readCall } from './calls.ts';
 import { readInstruction, readRecord } from './instructions.ts';
 import { IS_NAME_BYTE, Token } from './lexer.ts';
@@ -50,7 +50,7 @@ export class Bodies implements BodyLoader {
       const byte = bytes[at];
       if (byte === Char.at) at = this.noteMention(fn, at);
       else if (byte === Char.quote) at = p.endOfString(at);
-      else if (byte === Char.semicolon || byte === Char.slash) at = p.skipSpace(at);
+      else if (byte === Char.semicolon || byte === Char.slash) at = this.skipComment(at);
       else {
         if (byte === Char.openBrace) depth++;
         else if (byte === Char.closeBrace) depth--;
@@ -60,6 +60,12 @@ export class Bodies implements BodyLoader {
       }
     }
     p.seek(at);
+  }
+
+  private skipComment(at: number): number {
+    const { p } = this;
+    if (p.bytes[at + 2] === Char.less && p.hasTextAt(at, OLD_LABEL)) p.module.dialect.omitsNumbers = true;
+    return p.skipSpace(at);
   }
 
   private isPtrKeyword(at: number): boolean {

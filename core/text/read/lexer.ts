@@ -330,10 +330,11 @@ export class Lexer {
   followsComment(comment: string): boolean {
     let end = this.start;
     while (end > 0 && this.bytes[end - 1] <= Char.space) end--;
-    return (
-      end >= comment.length &&
-      Array.from(comment).every((char, index) => this.bytes[end - comment.length + index] === char.charCodeAt(0))
-    );
+    return this.hasTextAt(end - comment.length, comment);
+  }
+
+  hasTextAt(offset: number, text: string): boolean {
+    return Array.from(text).every((char, index) => this.bytes[offset + index] === char.charCodeAt(0));
   }
 
   /** Whether the token is of this kind. Unlike a comparison, it does not make the compiler assume that it stays so. */

@@ -119,6 +119,7 @@ export class GlobalPrinter extends InstructionPrinter {
       this.attributes(attributes.param(index));
       if (isDeclaration) return out.unwrite();
       const arg = fn.args[index];
+      if (!arg.name && fn.parent?.dialect.omitsNumbers) return out.unwrite();
       if (!arg.name) arg.slot = unnamed++;
       this.local(arg);
     });

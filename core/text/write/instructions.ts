@@ -9,7 +9,7 @@ import { type Atomic, Flag, Form, type OpcodeInfo, TAIL_KINDS } from '../../ir/o
 import { quote } from '../../ir/strings.ts';
 import { addressSpaceOf, type FunctionType, I32, LABEL, VOID } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
-import { Char } from '../characters.ts';
+import { Char, OLD_LABEL } from '../characters.ts';
 import { flagsText, numberLocals } from './constants.ts';
 import { Depends, Snippet } from './output.ts';
 import { COMMA, Printer } from './printer.ts';
@@ -65,6 +65,7 @@ export class InstructionPrinter extends Printer {
     const { out } = this;
     out.byte(Char.newline);
     const start = out.length;
+    if (block.label === '' && block.module.dialect.omitsNumbers) out.text(OLD_LABEL);
     if (block.label === '') out.count(block.slot);
     else out.name(block.label);
     out.byte(Char.colon);

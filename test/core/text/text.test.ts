@@ -151,6 +151,11 @@ attributes #0 = { nounwind readonly }
     );
   });
 
+  it('from before LLVM 9 keeps its labels and arguments without numbers', () => {
+    const text = `\ndefine i8 @f(i8 signext, i8 %x) {\n  br label %2\n\n${'; <label>:2:'.padEnd(50)}; preds = %1\n  ret i8 %0\n}\n`;
+    expect(reprint(text)).toBe(text);
+  });
+
   it('may be empty', () => expect(reprint('')).toBe(''));
 });
 
