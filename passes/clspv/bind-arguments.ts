@@ -29,6 +29,7 @@ import {
   pass,
   structType,
   type TargetType,
+  tuple,
   type Type,
   UserError,
   type Value,
@@ -37,7 +38,7 @@ import {
 import { decorate } from '../spirv/dialect.ts';
 import { AccessQualifier, Decoration, Dim } from '../spirv/enums.generated.ts';
 import { imageShape, SAMPLER } from '../spirv/handles.ts';
-import { addResource, addSpecSizedArray, type DescriptorBinding, Space } from '../vulkan/interface.ts';
+import { addResource, addSpecSizedArray, type DescriptorBinding, Space, WHOLE_WORDS } from '../vulkan/interface.ts';
 import {
   accessedType,
   argumentDetails,
@@ -258,6 +259,8 @@ class KernelBinder {
       place,
       isConstant ? Decoration.NonWritable : undefined,
     );
+    if (settings.no8Bit.includes(storage) || settings.no16Bit.includes(storage))
+      variable.setMetadata(WHOLE_WORDS, tuple([]));
     this.reflect(STORAGE_NAMES[storage].instruction, arg, place.set, place.binding);
     arg.replaceAllUsesWith(this.b.reinterpret(variable, arg.type));
   }

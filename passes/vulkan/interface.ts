@@ -118,6 +118,9 @@ export const isElementCount = (value: Value): boolean =>
 /** `!{i32 specId, i32 factor}`: the variable is an array whose length is `factor` times a specialization constant. */
 export const SPEC_LENGTH = 'vulkan.length';
 
+/** Marks a buffer that must not be declared as 8-bit or 16-bit numbers, however it is accessed. */
+export const WHOLE_WORDS = 'vulkan.whole_words';
+
 /** Work-group memory whose number of elements the host gives. */
 export function addSpecSizedArray(module: Module, name: string, element: Type, specId: number): GlobalVariable {
   const type = arrayType(element, 0);

@@ -43,6 +43,11 @@ const EXTENSIONS = [
   ...prefixed('cl_khr_subgroup_', 'ballot clustered_reduce extended_types non_uniform_arithmetic non_uniform_vote'),
   ...prefixed('cl_khr_subgroup_', 'rotate shuffle shuffle_relative'),
 ];
+/** clspv's own loads of halves from a pointer to `uint` or `uint2`, in any address space. */
+const PACKED_HALF_LOADS = [
+  '__clspv_vloada_half2(n,p)=({ uint __packed = (p)[n]; vloada_half2(0, (const half *)&__packed); })',
+  '__clspv_vloada_half4(n,p)=({ uint2 __packed = (p)[n]; vloada_half4(0, (const half *)&__packed); })',
+];
 const ARM_DOT_PRODUCTS = prefixed(
   'cl_arm_integer_dot_product_',
   'int8 accumulate_int8 accumulate_int16 accumulate_saturate_int8',
@@ -99,6 +104,7 @@ export function clangArguments(request: Request): string[] {
     ...(images ? [] : ['-U__IMAGE_SUPPORT__']),
     ...[
       'VULKAN=100',
+      ...PACKED_HALF_LOADS,
       `__OPENCL_VERSION__=${LANGUAGES[language].device}`,
       ...(armDot ? ARM_DOT_PRODUCTS : []),
       ...defines,

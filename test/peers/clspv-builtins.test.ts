@@ -1,6 +1,7 @@
 /** The builtins whose results are exact: on lavapipe, they give what they give on PoCL, bit for bit. */
 import { describe, expect, test } from 'vitest';
 import { ClspvProgram } from './clspv.ts';
+import { runPeer, spirvTool } from './peers.ts';
 import { type Launch, PoclProgram } from './pocl.ts';
 import { random } from './random.ts';
 
@@ -247,6 +248,15 @@ describe('as specified', { timeout: 60_000 }, () => {
     ),
   );
 
+  test('halves that share a word, on a device without 16-bit storage', async () => {
+    const source = 'kernel void k(global half *out) { vstore_half(1.0f + get_global_id(0), get_global_id(0), out); }';
+    const program = await ClspvProgram.compile(source, '-no-16bit-storage=ssbo');
+    expect(String(runPeer(spirvTool('spirv-dis'), ['-'], program.spirv))).not.toContain('16BitAccess');
+    const out = new Uint16Array(4);
+    program.run({ kernel: 'k', args: [{ buffer: out }], global: [4], local: [4] });
+    expect([...out]).toEqual([0x3c00, 0x4000, 0x4200, 0x4400]);
+  });
+
   test('lengths neither overflow nor vanish', () =>
     check({
       'round(length((float2)(3, 4) * (x * 0x1p100f)) * 0x1p-100f)': (x) => 5 * x,
@@ -254,6 +264,7 @@ describe('as specified', { timeout: 60_000 }, () => {
       'round(normalize((float4)(0, 3, 0, -4) * (x * 0x1p120f)).w * 1000)': () => -800,
       'round(normalize((float2)(x, -INFINITY)).y * 1000)': () => -1000,
       'as_int(normalize((float2)(x >> 4)).x) | as_int(fast_normalize((float2)(x >> 4)).x)': () => 0,
+      'round(degrees((double)x * M_PI))': (x) => 180 * x,
       'cross((float4)(x, 0, 0, 7), (float4)(0, 2, 0, 7)).z': (x) => 2 * x,
     }));
 });

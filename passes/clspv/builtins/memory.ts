@@ -7,7 +7,7 @@ import { type BuiltinSettings, wantsNative } from './options.ts';
 import { termsOf } from './rewrite.ts';
 import { joinLanes, type Term } from './term.ts';
 
-const ACCESS = /^(?:__clspv_)?v(load|store)(a?)(_half)?(2|3|4|8|16)?(_rt[ezpn])?$/;
+const ACCESS = /^v(load|store)(a?)(_half)?(2|3|4|8|16)?(_rt[ezpn])?$/;
 const PAIR = vectorType(FLOAT, 2);
 
 const range = (length: number): number[] => Array.from({ length }, (_, at) => at);

@@ -15,7 +15,7 @@ import {
   vectorType,
 } from 'passmill';
 import { Scope } from '../../spirv/enums.generated.ts';
-import { hasExplicitLayout, Space, SPEC_LENGTH } from '../interface.ts';
+import { hasExplicitLayout, Space, SPEC_LENGTH, WHOLE_WORDS } from '../interface.ts';
 import { type Accessor, AccessPlanner } from './accessors.ts';
 import { endsInRuntimeArray, type LayoutRules, obeysLayout, reshape } from './layout.ts';
 import { Locator, type Place } from './locate.ts';
@@ -114,12 +114,12 @@ export class Fitter {
   }
 
   /** The largest scalar that no store to shared memory is a part of. An atomic needs its own. */
-  private wordFor({ space, type }: Variable, accesses: readonly Access[]): Type {
+  private wordFor({ space, type, value }: Variable, accesses: readonly Access[]): Type {
     const layout = this.module.dataLayout;
     const atomic = accesses.find(({ kind }) => kind === 'member');
-    if (atomic) return atomic.type;
     const scalars = new Set<Type>();
     let granule = endsInRuntimeArray(type) && space === Space.workgroup ? layout.memberOffset(type, 1) : 0;
+    if (atomic && granule % layout.allocSize(atomic.type) === 0) return atomic.type;
     const note = (accessed: Type): void => {
       if (accessed.kind === 'struct') granule = layout.structLayout(accessed).offsets.reduce(gcd, granule);
       if (accessed.parts.length && accessed.kind !== 'target') accessed.parts.forEach(note);
@@ -134,7 +134,8 @@ export class Fitter {
     const [only] = scalars;
     const size = Math.min(4, granule & -granule || 4);
     if (scalars.size === 1 && [32, 64].includes(only.bits) && granule % (only.bits / 8) === 0) return only;
-    return space in SHARED_SCOPES ? intType(8 * size) : I32;
+    const needsWords = value instanceof GlobalVariable && value.getMetadata(WHOLE_WORDS);
+    return space in SHARED_SCOPES && !needsWords ? intType(8 * size) : I32;
   }
 
   private bytesOf({ type, value, space }: Variable, accesses: readonly Access[]): number {

@@ -35,9 +35,11 @@ function round(x: Term): Term {
 
 /** Those that are as precise as OpenCL asks. */
 export const DIRECT: Readonly<Record<string, Formula>> = {
-  ...capitalized('ceil floor degrees radians step'),
+  ...capitalized('ceil floor step'),
   ...instructions({ fabs: 'FAbs', fmin: 'NMin', fmax: 'NMax', min: 'FMin', max: 'FMax' }),
   ...instructions({ clamp: 'NClamp', mix: 'FMix', smoothstep: 'SmoothStep', sign: 'FSign' }),
+  degrees: (x) => (x.width > 32 ? x.mul(180 / Math.PI) : x.glsl('Degrees')),
+  radians: (x) => (x.width > 32 ? x.mul(Math.PI / 180) : x.glsl('Radians')),
   trunc: truncate,
   rint: (x) => (x.width > 32 ? roundToEven(x) : x.glsl('RoundEven')),
   round,
