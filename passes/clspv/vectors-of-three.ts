@@ -7,6 +7,7 @@
  */
 import {
   Builder,
+  calledIntrinsic,
   CFG,
   eraseIfDead,
   type Func,
@@ -90,11 +91,21 @@ function isLaneWise(inst: Instruction): boolean {
   if (inst.is('udiv', 'sdiv', 'urem', 'srem')) return false;
   if (inst.isCast()) return hasLanes(inst.source.type, 3);
   if (!inst.is('call')) return inst.isBinary() || inst.is('fneg', 'icmp', 'fcmp', 'select');
+  if (calledIntrinsic(inst)?.lanewise) return true;
   const meaning = spirvFunction(inst.callee);
   return (
     meaning !== undefined &&
     (meaning.set ? !GEOMETRIC.test(meaning.entry.name) : LANE_WISE_CALLS.test(meaning.entry.name))
   );
+}
+
+function widened(b: Builder, inst: Instruction, type: Type, operands: readonly Value[]): Value {
+  const intrinsic = calledIntrinsic(inst);
+  if (intrinsic) return b.intrinsic(intrinsic.name, type, operands, { flags: inst.flags });
+  if (inst.is('call')) return spirvCall(b, baseName(inst.callee.name).replace('__spirv_', ''), type, operands);
+  const copy = b.insert(inst.clone(operands));
+  copy.mutateType(type);
+  return copy;
 }
 
 function widen(inst: Instruction): void {
@@ -111,10 +122,7 @@ function widen(inst: Instruction): void {
   const given = inst.is('call') ? inst.args : [...inst.operands];
   const operands = given.map((value) => (hasLanes(value.type, 3) ? resized(b, value, 4) : value));
   const type = vectorType(inst.type.scalar, 4);
-  const wide = inst.is('call')
-    ? spirvCall(b, baseName(inst.callee.name).replace('__spirv_', ''), type, operands)
-    : inst.clone(operands);
-  if (!wide.parent) b.insert(wide).mutateType(type);
+  const wide = widened(b, inst, type, operands);
   inst.replaceWith(b.shuffle(wide, undefined, THREE));
   eraseIfDead(given);
 }

@@ -3,6 +3,7 @@ import {
   type CallInst,
   Console,
   Constant,
+  Diagnostics,
   printModule,
   type Func,
   I32,
@@ -121,6 +122,8 @@ export function writeShader(module: Module, session: Session): SpirvModule {
   const settings = session.get(WriterOptions);
   const environment = new ClspvEnvironment(session.get(VulkanTarget), settings, session.get(LanguageOptions).language);
   if (settings.showsInput) session.get(Console).err(printModule(module));
+  if (!module.functions.some(isEntryPoint))
+    session.get(Diagnostics).warning(`${module.id} has no kernel, so Vulkan cannot load the module`);
   const writer = new ModuleWriter(module, environment);
   if (!settings.debug) writer.lineOperands = () => undefined;
   const shader = writer.write();
