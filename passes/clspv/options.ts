@@ -27,10 +27,12 @@ export const LanguageOptions = options({
   language: option.choice('cl-std', Object.keys(LANGUAGES) as (keyof typeof LANGUAGES)[], 'CL1.2', 'The language'),
   nonUniform: option.switch('cl-arm-non-uniform-work-group-size', 'Let work-groups differ in size, as in OpenCL 2.0'),
   uniform: option.switch('uniform-workgroup-size', 'Assume that all work-groups have one size'),
+  uniformInOpencl: option.switch('cl-uniform-work-group-size', 'The same, as OpenCL spells it'),
 });
 
-export const hasNonUniformGroups = ({ language, nonUniform, uniform }: OptionsOf<typeof LanguageOptions>): boolean =>
-  (LANGUAGES[language].device >= 200 || nonUniform) && !uniform;
+export function hasNonUniformGroups(given: OptionsOf<typeof LanguageOptions>): boolean {
+  return (LANGUAGES[given.language].device >= 200 || given.nonUniform) && !given.uniform && !given.uniformInOpencl;
+}
 
 export const WorkItemOptions = options({
   globalOffset: option.switch('global-offset', 'Let the host give a global offset'),

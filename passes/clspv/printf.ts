@@ -13,6 +13,7 @@ import {
   GlobalVariable,
   I32,
   insertIfThen,
+  type Instruction,
   int,
   intType,
   memberCount,
@@ -39,6 +40,7 @@ export const PrintfOptions = options({
   bufferSize: option.int('printf-buffer-size', 1 << 20, 'The bytes of that buffer'),
 });
 
+const CONVERSION = /%[-+ #\d.vhl]*(.)/gs;
 const BUFFER = structType([arrayType(I32, 0)]);
 
 /** A function that prints has been inlined into its kernels. */
@@ -80,7 +82,12 @@ class Printer {
     if (format === undefined) throw errorAt(call, 'the format of printf must be a string literal');
     const id = this.count++;
     const strings: string[] = [];
-    const stored = args.map((arg) => wordsOf(b, arg.type.kind === 'pointer' ? this.numberOf(b, arg, strings) : arg));
+    const conversions = [...format.matchAll(CONVERSION)].map(([, letter]) => letter).filter((letter) => letter !== '%');
+    const stored = args.map((arg, index) => {
+      if (arg.type.kind !== 'pointer') return wordsOf(b, arg);
+      if (conversions[index] === 's') return [this.stringNumber(call, arg, strings)];
+      return wordsOf(b, b.reinterpret(arg, this.module.dataLayout.intPointerType(arg.type)));
+    });
     reflect(this.module, 'PrintfInfo', id, format, ...stored.map((words) => 4 * words.length));
     for (const text of strings) reflect(this.module, 'PrintfInfo', this.count++, text);
 
@@ -95,15 +102,26 @@ class Printer {
     call.replaceWith(result);
   }
 
-  /** A string literal is passed as its number. Any other pointer is for `%p`. */
-  private numberOf(b: Builder, pointer: Value, strings: string[]): Value {
-    const text = textAt(pointer, this.module);
-    if (text !== undefined) return int(I32, this.count + strings.push(text) - 1);
-    if (pointer.is('select')) {
-      const [ifTrue, ifFalse] = pointer.operands.slice(1).map((choice) => this.numberOf(b, choice, strings));
-      if (ifTrue.type === ifFalse.type) return b.select(pointer.condition, ifTrue, ifFalse);
+  /** For `%s`: the number of a string literal, or a copy of the choices among literals that yields their numbers. */
+  private stringNumber(call: CallInst, pointer: Value, strings: string[]): Value {
+    const numbers = new Map<Value, Value>();
+    const copies: Instruction[] = [];
+    const pointers = new Set([pointer]);
+    for (const value of pointers) {
+      if (value.is('phi', 'select')) {
+        const copy = value.clone().insertBefore(value);
+        copy.mutateType(I32);
+        copies.push(copy);
+        numbers.set(value, copy);
+        for (const choice of value.operands) if (choice.type === pointer.type) pointers.add(choice);
+        continue;
+      }
+      const text = textAt(value, this.module);
+      if (text === undefined) throw errorAt(call, 'printf can print only string literals with %s');
+      numbers.set(value, int(I32, this.count + strings.push(text) - 1));
     }
-    return b.reinterpret(pointer, this.module.dataLayout.intPointerType(pointer.type));
+    for (const copy of copies) copy.setOperands(copy.operands.map((value) => numbers.get(value) ?? value));
+    return numbers.get(pointer)!;
   }
 }
 

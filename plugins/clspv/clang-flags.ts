@@ -9,6 +9,7 @@ export const ClangOptions = options({
   warningsAsErrors: option.switch('Werror', 'Treat warnings as errors'),
   singlePrecision: option.switch('cl-single-precision-constant', 'Treat floating-point constants as floats'),
   denormals: option.switch('cl-denorms-are-zero', 'Let denormal numbers be flushed to zero'),
+  strictAliasing: option.switch('cl-strict-aliasing', 'Assume the strictest aliasing rules'),
   mad: option.switch('cl-mad-enable', 'Let a * b + c be computed with less precision'),
   signedZeros: option.switch('cl-no-signed-zeros', 'Ignore the sign of zero'),
   unsafeMath: option.switch('cl-unsafe-math-optimizations', 'Allow optimizations that break IEEE 754'),
