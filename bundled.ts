@@ -39,4 +39,14 @@ export const BUNDLED: readonly LazyPlugin[] = [
     hasNoPasses: true,
     load: () => import('./plugins/clspv/index.ts'),
   },
+  {
+    names: ['report', 'opt-bisect-limit', 'dot-cfg', 'cfg-func-name', 'cfg-dot-filename-prefix'],
+    hasNoPasses: true,
+    load: () => import('./plugins/inspect/index.ts'),
+  },
+  {
+    commands: { reduce: 'Shrink an input on which something fails' },
+    hasNoPasses: true,
+    load: () => import('./plugins/inspect/reduce/command.ts'),
+  },
 ];

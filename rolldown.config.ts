@@ -1,5 +1,6 @@
 import { defineConfig } from 'rolldown';
 import { constantBindings } from './scripts/constant-bindings.ts';
+import { pageAssets } from './scripts/page-assets.ts';
 
 /** What every run needs, in one file. The rest of core and each pass family are loaded when they are named. */
 const STARTUP =
@@ -19,7 +20,7 @@ const main = defineConfig({
   external: ['esbuild', 'vitest'],
   // The CommonJS build of tsyringe brings all of tslib with it.
   resolve: { mainFields: ['es2015', 'module', 'main'] },
-  plugins: [constantBindings],
+  plugins: [constantBindings, pageAssets],
   treeshake: {
     moduleSideEffects: [
       { test: /reflect-metadata|core\/text\/print\.ts$/, sideEffects: true },

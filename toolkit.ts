@@ -3,8 +3,9 @@ import { createRegistry } from 'passmill';
 import type { Host } from 'passmill/host';
 import { BUNDLED } from './bundled.ts';
 
-export const createToolkit = (): Pick<Host, 'registry' | 'modules'> => ({
+export const createToolkit = (): Pick<Host, 'registry' | 'modules' | 'investigate'> => ({
   registry: createRegistry(BUNDLED),
+  investigate: async (error, job) => (await import('./plugins/inspect/reproduce.ts')).investigate(error, job),
   modules: {
     passmill: () => import('./index.ts'),
     'passmill/host': () => import('./core/host/index.ts'),

@@ -1,9 +1,11 @@
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
+import { pageAssets } from './scripts/page-assets.ts';
 
 const source = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
 
 export default defineConfig({
+  plugins: [pageAssets],
   resolve: {
     alias: [
       { find: /^passmill$/, replacement: source('core/index.ts') },

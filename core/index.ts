@@ -5,7 +5,7 @@ export { analysis, AnalysisCache, CFG, moduleAnalysis } from './pipeline/analysi
 export type { Analysis, AnalysisToken, Unit } from './pipeline/analysis.ts';
 export * from './pipeline/compile.ts';
 export * from './pipeline/config.ts';
-export { UnderTest } from './pipeline/instruments/verifying.ts';
+export { BrokenIR, UnderTest } from './pipeline/instruments/verifying.ts';
 export { createRegistry } from './pipeline/core-plugin.ts';
 export * from './pipeline/optimize.ts';
 export { parsePipeline } from './pipeline/parse-pipeline.ts';
@@ -92,6 +92,7 @@ export * from './utils/speculation.ts';
 // Text
 export * from './text/format.ts';
 export * from './text/print.ts';
+export * from './utils/snapshots.ts';
 export { readText, type TextOptions } from './text/read/module.ts';
 export { ReadOptions } from './ir/read-options.ts';
 

@@ -4,10 +4,11 @@ import { join, parse, resolve } from 'node:path';
 import type { Host } from '../host/command.ts';
 import { ClosedPipe, fileError, readInput, writeOutput } from '../host/files.ts';
 import { asLongRun } from '../host/long-runs.ts';
-import { UserError } from '../ir/source.ts';
+import { type Source, UserError } from '../ir/source.ts';
 import { compile, type Compiled, createSession, type Recipe } from '../pipeline/compile.ts';
 import { type Diagnostic, Diagnostics, formatDiagnostic } from '../pipeline/diagnostics.ts';
 import { checkFlags, unknownFlag } from '../pipeline/flags.ts';
+import { BrokenIR } from '../pipeline/instruments/verifying.ts';
 import {
   type GivenFlags,
   option,
@@ -18,8 +19,10 @@ import {
   parseOptions,
 } from '../pipeline/options.ts';
 import { parsePipeline } from '../pipeline/parse-pipeline.ts';
+import { PassCrash } from '../pipeline/pass-manager.ts';
 import { passInfo, type Step } from '../pipeline/pass.ts';
 import type { Registry } from '../pipeline/registry.ts';
+import { provide, type Token, token } from '../pipeline/tokens.ts';
 import { byFlag, parseCommandLine, type Usage } from './command-line.ts';
 import { CONFIG } from './config.ts';
 import { reportError } from './errors.ts';
@@ -48,6 +51,19 @@ export interface DriverRecipe extends Recipe {
   /** Replaces the printing of diagnostics. It is called after the output is written, and returns the exit status. */
   report?(diagnostics: readonly Diagnostic[]): number;
 }
+
+/** The work on one input. */
+export interface Job {
+  readonly request: Request;
+  /** The inputs that each have a job. */
+  readonly inputs: readonly string[];
+  readonly input: string;
+  readonly source: Source;
+  readonly recipe: Recipe;
+}
+
+/** For instruments that write files. Undefined where passes run from the library. */
+export const Job: Token<Job | undefined> = { ...token('job'), create: () => undefined };
 
 export interface DriverSpec extends Pick<Usage, 'name' | 'description' | 'joined'> {
   /** The command's own flags. Passes and services may inject these groups too. */
@@ -78,7 +94,7 @@ export const isReservedFlag = (name: string): boolean =>
   [...Object.values(DRIVER_OPTIONS), LOAD_PLUGIN, CONFIG].some(({ flag }) => flag === name);
 
 async function passList(registry: Registry): Promise<string> {
-  await registry.loadAll();
+  await registry.loadForListing();
   const row = (name: string, summary = ''): string => `  ${name.padEnd(48)} ${summary}`.trimEnd();
   const sections = registry.plugins.map(({ name, passes = [], pipelines = [], analyses = [] }) => [
     `${name}:`,
@@ -109,7 +125,7 @@ async function parseRequest(spec: DriverSpec, args: readonly string[], host: Hos
     return option.switch(flag, '');
   };
   const moreHelp = async (): Promise<{ options: Option<unknown>[]; text: string }> => {
-    await registry.loadAll();
+    await registry.loadForListing();
     return { options: [...registry.options.values()], text: spec.epilogue?.(host) ?? '' };
   };
   const { operands, given } = await parseCommandLine(
@@ -161,11 +177,17 @@ export async function runDriver(spec: DriverSpec, args: readonly string[], outer
   const written = new Map<string, string>();
   let status = 0;
   for (const input of inputs) {
+    let job: Job | undefined;
     try {
-      status = Math.max(status, await runOn(input, await spec.recipe(request, input), request, written));
+      const recipe = await spec.recipe(request, input);
+      job = { request, inputs, input, source: readInput(host, input), recipe };
+      status = Math.max(status, await runOn(job, recipe, written));
     } catch (error) {
       if (error instanceof ClosedPipe) throw error;
-      status = await reportError(error, host, inputs.length > 1 ? input : undefined);
+      const isBug = error instanceof PassCrash || error instanceof BrokenIR;
+      const found = job && isBug ? await host.investigate?.(error, job) : undefined;
+      status = await reportError(found?.error ?? error, host, inputs.length > 1 ? input : undefined);
+      if (found) host.stderr.write(found.note);
     }
   }
   return status;
@@ -173,18 +195,14 @@ export async function runDriver(spec: DriverSpec, args: readonly string[], outer
 
 const LONG_RUN_BYTES = 2 ** 19;
 
-async function runOn(
-  input: string,
-  recipe: DriverRecipe,
-  request: Request,
-  written: Map<string, string>,
-): Promise<number> {
+async function runOn(job: Job, recipe: DriverRecipe, written: Map<string, string>): Promise<number> {
+  const { request, input, source } = job;
   const { host, flags } = request;
   const { disableOutput, remarks } = parseOptions(DRIVER_OPTIONS, flags);
   const remarked = remarkFilter(remarks);
   const { format } = recipe;
   const console = { out: (text: string) => host.stdout.write(text), err: (text: string) => host.stderr.write(text) };
-  const session = createSession(host.registry, flags, console, recipe.provides);
+  const session = createSession(host.registry, flags, console, [provide(Job, job), ...(recipe.provides ?? [])]);
   const diagnostics = session.get(Diagnostics);
   const print = (): void => {
     const shown = diagnostics.all.filter(({ severity, pass }) => severity !== 'remark' || remarked?.test(pass ?? ''));
@@ -192,7 +210,6 @@ async function runOn(
   };
   try {
     const silent = { ...recipe, steps: [...recipe.steps, ...(format?.lowering ?? [])], format: undefined };
-    const source = readInput(host, input);
     const run = (): Promise<Compiled> => compile(source, disableOutput ? silent : recipe, session, host.registry);
     const isLong = source.bytes.length * request.inputs.length > LONG_RUN_BYTES;
     const { output } = await (isLong ? asLongRun(run) : run());

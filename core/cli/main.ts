@@ -12,7 +12,7 @@ export async function runCommandLine(args: readonly string[], outer: Host): Prom
   try {
     const config = takeFlag(CONFIG, args);
     const { values: specifiers, rest } = takeFlag(LOAD_PLUGIN, config.rest, true);
-    host = await withPlugins(await withConfig(outer, config.values.at(-1)), specifiers);
+    host = await withPlugins(await withConfig({ ...outer, args }, config.values.at(-1)), specifiers);
     const command = rest.length ? await host.registry.findCommand(rest[0]) : undefined;
     return await (command ? command.run(rest.slice(1), host) : runDriver(OPT, rest, host));
   } catch (error) {

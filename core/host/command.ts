@@ -1,4 +1,5 @@
 /** What a command is, and all that it may ask of the outside world. */
+import type { Job } from '../cli/driver.ts';
 import type { Config } from '../pipeline/config.ts';
 import type { Registry } from '../pipeline/registry.ts';
 
@@ -24,6 +25,10 @@ export interface Host {
   readonly config?: Config;
   /** The file that Node is running, if this command is the whole process. A thread can run it again. */
   readonly script?: string;
+  /** All that follows `passmill` on the command line. */
+  readonly args?: readonly string[];
+  /** Looks into a pass that threw or broke the IR. Gives the error to report, and a note to follow it. */
+  investigate?(error: Error, job: Job): Promise<{ error: Error; note: string }>;
 }
 
 /** `passmill NAME ARGS...` */

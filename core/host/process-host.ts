@@ -30,7 +30,7 @@ function readStdin(): Uint8Array {
   }
 }
 
-export function processHost(toolkit: Pick<Host, 'registry' | 'modules'>): Host {
+export function processHost(toolkit: Pick<Host, 'registry' | 'modules' | 'investigate'>): Host {
   return {
     ...toolkit,
     cwd: process.cwd(),

@@ -81,7 +81,14 @@ export async function compile(
     .map((each) => session.get(each))) {
     if (instrument.isActive !== false) instrumentation.add(instrument);
   }
-  return { module, output: new Compilation(module, recipe, session).run() };
+  let thrown: unknown;
+  try {
+    return { module, output: new Compilation(module, recipe, session).run() };
+  } catch (error) {
+    throw (thrown = error);
+  } finally {
+    for (const instrument of instrumentation.instruments) if (instrument.afterRun) await instrument.afterRun(thrown);
+  }
 }
 
 class Compilation {

@@ -14,14 +14,14 @@ import { type ModulePass, pass } from './pass.ts';
 import { API_VERSION, type LazyPlugin, type Plugin } from './plugin.ts';
 import { Registry } from './registry.ts';
 
-@pass({ name: 'verify', summary: 'Check that the IR is valid' })
+@pass({ name: 'verify', summary: 'Check that the IR is valid', role: 'inspection' })
 class Verify implements ModulePass {
   runOnModule(module: Module): void {
     verifyModule(module);
   }
 }
 
-@pass({ name: 'print', summary: 'Print the module to standard error', inject: [Console] })
+@pass({ name: 'print', summary: 'Print the module to standard error', role: 'inspection', inject: [Console] })
 class Print implements ModulePass {
   constructor(private readonly console: Console) {}
 

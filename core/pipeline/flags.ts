@@ -6,7 +6,12 @@ import type { Registry } from './registry.ts';
 import { didYouMean } from './suggest.ts';
 
 export function unknownFlag(name: string, registry: Registry, others: Iterable<string> = []): UserError {
-  const suggestion = didYouMean(name, [...registry.steps.keys(), ...registry.options.keys(), ...others], '-');
+  const unloaded = registry.catalog.flatMap(({ names = [] }) => names);
+  const suggestion = didYouMean(
+    name,
+    [...registry.steps.keys(), ...registry.options.keys(), ...unloaded, ...others],
+    '-',
+  );
   return new UserError(`unknown pass or option '-${name}'.${suggestion || ' -print-passes and --help list them all.'}`);
 }
 

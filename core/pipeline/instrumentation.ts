@@ -9,6 +9,8 @@ export interface PassRun {
   /** The pass as `-passes=` would name it, with its parameters. */
   readonly text: string;
   readonly unit: Unit;
+  /** The pass is a lowering or an inspection, or stands in a pipeline that is required. It must not be skipped. */
+  readonly isRequired: boolean;
 }
 
 /** Hooks around passes. Timing, printing, verifying and bisecting are all instruments. */
@@ -24,6 +26,8 @@ export interface Instrument {
   passFailed?(run: PassRun, error: unknown): void;
   /** After the last pass, and before the module is verified and written. It may still edit the module. */
   afterPipeline?(module: Module): void;
+  /** Last of all, also after a failure: `error` is what was thrown, if anything. */
+  afterRun?(error: unknown): void | Promise<void>;
 }
 
 /** The instruments of this run. A service may add one of its own, for instance to write its state back at the end. */

@@ -74,7 +74,7 @@ export async function resolveStep(
   if (parameters) throw new UserError(`the pipeline '${name}' takes no parameters`);
   if (typeof step.steps !== 'string') return step;
   if (within.includes(step.name)) throw new UserError(`the pipeline '${step.name}' holds itself`);
-  return pipeline({ name: step.name, steps: await parsePipeline(step.steps, registry, [...within, step.name]) });
+  return pipeline({ ...step, steps: await parsePipeline(step.steps, registry, [...within, step.name]) });
 }
 
 /** A pass that computes the analysis and, for `print`, writes it to standard error as LLVM does. */
@@ -102,7 +102,7 @@ function analysisPass(token: AnalysisToken, verb: 'print' | 'require'): PassClas
       this.show(module, 'the module');
     }
   }
-  return pass({ name: `${verb}<${token.name}>`, inject: [token, Console] })(
+  return pass({ name: `${verb}<${token.name}>`, role: 'inspection', inject: [token, Console] })(
     token.scope === 'function' ? OnFunction : OnModule,
   );
 }

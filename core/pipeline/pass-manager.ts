@@ -23,6 +23,7 @@ export class PlannedPass {
   /** @internal */
   instance: Pass | undefined = undefined;
   readonly text: string;
+  isRequired: boolean;
   /** @internal */
   readonly preserved: readonly AnalysisToken[];
 
@@ -33,6 +34,7 @@ export class PlannedPass {
     parameters: string,
   ) {
     this.text = parameters ? `${info.name}<${parameters}>` : info.name;
+    this.isRequired = info.role === 'lowering' || info.role === 'inspection';
     this.preserved = (info.preserves ?? []).filter((preserved) => preserved !== CFG);
   }
 }
@@ -82,8 +84,10 @@ export class PassManager {
       if ('pass' in step) return this.configure(step.pass, step.parameters);
       if (typeof step.steps === 'string')
         throw new Error(`the text of the pipeline '${step.name}' must go through parsePipeline`);
-      if (typeof step.steps !== 'function') return this.expand(step.steps);
-      return this.expand(step.steps(...(step.inject.map((dependency) => this.session.get(dependency)) as never[])));
+      const injected = (): never[] => step.inject.map((dependency) => this.session.get(dependency) as never);
+      const passes = this.expand(typeof step.steps === 'function' ? step.steps(...injected()) : step.steps);
+      if (step.isRequired) for (const planned of passes) planned.isRequired = true;
+      return passes;
     });
   }
 
@@ -152,7 +156,7 @@ export class PassManager {
 
   private finish(planned: PlannedPass): void {
     if (!(planned.info.class.prototype as FunctionPass).finish) return;
-    this.guard({ pass: planned.info, text: planned.text, unit: this.module }, () =>
+    this.guard({ pass: planned.info, text: planned.text, unit: this.module, isRequired: true }, () =>
       (this.instanceOf(planned) as FunctionPass).finish!(this.module),
     );
   }
@@ -160,7 +164,7 @@ export class PassManager {
   private runOne(planned: PlannedPass, unit: Unit): void {
     const { module, cache } = this;
     const { instruments } = this.instrumentation;
-    const run: PassRun = { pass: planned.info, text: planned.text, unit };
+    const run: PassRun = { pass: planned.info, text: planned.text, unit, isRequired: planned.isRequired };
     // Every instrument is asked, since some count the runs.
     if (instruments.filter((instrument) => instrument.shouldRun?.(run) === false).length) return;
     this.guard(run, () => {

@@ -28,8 +28,11 @@ export interface PassDeclaration<D extends readonly Dependency[] = readonly Depe
   readonly inject?: D;
   /** The analyses that stay right although the pass edits the IR. */
   readonly preserves?: readonly Preserved[];
-  /** An optimization leaves `optnone` functions alone. A lowering is needed for a right result, so bisecting never skips it. */
-  readonly role?: 'optimization' | 'lowering';
+  /**
+   * An optimization leaves `optnone` functions alone. A lowering is needed for a right result, and an inspection only
+   * looks, so bisecting skips neither.
+   */
+  readonly role?: 'optimization' | 'lowering' | 'inspection';
   /** The passes whose work this one builds on. A pipeline that has one of them only after this pass is refused. */
   readonly after?: readonly string[];
 }
@@ -74,6 +77,8 @@ export interface Pipeline {
   readonly name: string;
   readonly summary?: string;
   readonly inject: readonly Dependency[];
+  /** Later passes need the work of these, so bisecting never skips them, whatever their roles. */
+  readonly isRequired?: boolean;
   /** Text is what `-passes=` takes. */
   readonly steps: string | readonly Step[] | ((...dependencies: never[]) => readonly Step[]);
 }
@@ -83,6 +88,7 @@ export function pipeline<const D extends readonly Dependency[] = []>(declaration
   readonly name: string;
   readonly summary?: string;
   readonly inject?: D;
+  readonly isRequired?: boolean;
   readonly steps: string | readonly Step[] | ((...dependencies: ResolvedAll<D>) => readonly Step[]);
 }): Pipeline {
   return { inject: [], ...declaration } as Pipeline;

@@ -45,7 +45,9 @@ export interface LazyPlugin {
   readonly commands?: Readonly<Record<string, string>>;
   /** The names and file extensions of its formats. */
   readonly formats?: readonly string[];
-  /** It holds nothing but commands and formats, so a search for a pass or a flag need not load it. */
+  /** Flags and passes that load it, although it says `hasNoPasses`. Its instruments then cost other runs nothing. */
+  readonly names?: readonly string[];
+  /** It holds nothing that is not listed here, so a search for another pass or flag need not load it. */
   readonly hasNoPasses?: boolean;
   load(): Promise<{ default: Plugin }>;
 }

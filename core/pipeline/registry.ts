@@ -100,12 +100,17 @@ export class Registry {
     await this.load((lazy) => !lazy.hasNoPasses);
   }
 
+  /** Also loads those that wait for one of their names, so that every pass and option can be listed. */
+  async loadForListing(): Promise<void> {
+    await this.load((lazy) => !lazy.hasNoPasses || lazy.names !== undefined);
+  }
+
   /** Loads plugins until one has a pass, pipeline or option of this name, or none is left. */
   async search(
     name: string,
     found: () => unknown = () => this.steps.has(name) || this.options.has(name),
   ): Promise<void> {
-    await this.load(({ prefix }) => prefix !== undefined && name.startsWith(prefix), found);
+    await this.load(({ prefix, names }) => names?.includes(name) ?? (!!prefix && name.startsWith(prefix)), found);
     await this.load((lazy) => !lazy.hasNoPasses, found);
   }
 

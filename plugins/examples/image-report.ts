@@ -37,7 +37,7 @@ const ACCESS = ['read_only', 'write_only', 'read_write'];
 const ADDRESSING = ['no_addressing', 'clamp_to_edge', 'clamp', 'repeat', 'mirrored_repeat'];
 
 /** The OpenCL name of an image or sampler type, for IR that has no `kernel_arg_base_type` to tell it. */
-function spell(type: Type): string {
+export function spell(type: Type): string {
   if (type.kind === 'target' && /^spirv\.(Signed)?Image$/.test(type.name)) {
     const [dimension, depth, arrayed, , , , access] = type.intParams;
     return `image${DIMENSIONS[dimension] ?? ''}${arrayed ? '_array' : ''}${depth === 1 ? '_depth' : ''}_t ${ACCESS[access] ?? ''}`;
@@ -49,7 +49,7 @@ function spell(type: Type): string {
 }
 
 /** Decodes the `CLK_*` bits of a sampler constant. */
-const describeSampler = (bits: number): string =>
+export const describeSampler = (bits: number): string =>
   `${bits & 1 ? 'normalized' : 'unnormalized'} ${ADDRESSING[(bits >> 1) & 7] ?? 'unknown'} ${bits & 0x20 ? 'linear' : 'nearest'}`;
 
 export const Resources = analysis({

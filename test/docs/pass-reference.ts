@@ -63,7 +63,7 @@ function section(plugin: Plugin) {
 }
 
 const registry = new Registry(BUNDLED);
-await registry.loadAll();
+await registry.loadForListing();
 const page = INTRODUCTION + registry.plugins.map(section).join('');
 
 if (!process.argv.includes('--check')) {

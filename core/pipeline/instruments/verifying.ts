@@ -1,6 +1,7 @@
 /** Verifies what passes leave behind. */
 import { Func } from '../../ir/function.ts';
 import { Instruction } from '../../ir/instruction.ts';
+import { LocalValue } from '../../ir/local-value.ts';
 import type { Module } from '../../ir/module.ts';
 import { UserError } from '../../ir/source.ts';
 import { verifyFunction } from '../../verify/function.ts';
@@ -24,6 +25,9 @@ export function verifyLoaded(module: Module): void {
   for (const fn of module.functions) if (!fn.isPending) verifyFunction(fn);
 }
 
+/** Passes left IR that is not valid. */
+export class BrokenIR extends UserError {}
+
 /** A fault in the output of passes. The source line no longer shows it, so the instruction is quoted as it is now. */
 export function verifyResult(verify: () => void, culprit: string, advice = ''): void {
   try {
@@ -31,8 +35,9 @@ export function verifyResult(verify: () => void, culprit: string, advice = ''): 
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     const { value } = error as InvalidIR;
-    const where = value instanceof Instruction ? `\n  in @${value.func?.name}: ${value}` : '';
-    throw new UserError(
+    const holder = value instanceof LocalValue ? value.func : value;
+    const where = holder ? `\n  in @${holder.name}${value instanceof Instruction ? `: ${value}` : ''}` : '';
+    throw new BrokenIR(
       `${culprit} left invalid IR: ${error.reason}${where}${advice}`,
       error.location && { ...error.location, excerpt: undefined },
     );

@@ -5,6 +5,7 @@ import type { Func } from '../../ir/function.ts';
 import { type GlobalAlias, type GlobalValue, type GlobalVariable, SANITIZER_MARKERS } from '../../ir/globals.ts';
 import { quote, quoteName } from '../../ir/strings.ts';
 import { Char } from '../characters.ts';
+import { numberLocals } from './constants.ts';
 import { InstructionPrinter } from './instructions.ts';
 import { COMMA } from './printer.ts';
 
@@ -44,6 +45,9 @@ function placementText(
 }
 
 export class GlobalPrinter extends InstructionPrinter {
+  /** Sets the slots of a function's unnamed values. */
+  numberLocals = numberLocals;
+
   variable(variable: GlobalVariable): void {
     const { out } = this;
     const { initializer, addressSpace, codeModel } = variable;
@@ -81,6 +85,7 @@ export class GlobalPrinter extends InstructionPrinter {
   func(fn: Func): void {
     const { out } = this;
     const { attributes, isDeclaration } = fn;
+    if (!isDeclaration) this.numberLocals(fn);
     const listed = attributes.fn.items.filter(({ form }) => form !== 'string');
     if (listed.length) out.text(`; Function Attrs: ${listed.map((attribute) => attributeText(attribute)).join(' ')}\n`);
     if (fn.isUnknownIntrinsic && fn.isIntrinsic) out.text('; Unknown intrinsic\n');
@@ -111,7 +116,6 @@ export class GlobalPrinter extends InstructionPrinter {
     const { out } = this;
     const { params, variadic } = fn.functionType;
     const { attributes, isDeclaration } = fn;
-    let unnamed = 0;
     out.byte(Char.openParen);
     params.forEach((type, index) => {
       if (index) out.snippet(COMMA);
@@ -120,7 +124,6 @@ export class GlobalPrinter extends InstructionPrinter {
       if (isDeclaration) return out.unwrite();
       const arg = fn.args[index];
       if (!arg.name && fn.parent?.dialect.omitsNumbers) return out.unwrite();
-      if (!arg.name) arg.slot = unnamed++;
       this.local(arg);
     });
     if (variadic) out.text(params.length ? ', ...' : '...');

@@ -10,7 +10,7 @@ import { quote } from '../../ir/strings.ts';
 import { addressSpaceOf, type FunctionType, I32, LABEL, VOID } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
 import { Char, OLD_LABEL } from '../characters.ts';
-import { flagsText, numberLocals } from './constants.ts';
+import { flagsText } from './constants.ts';
 import { Depends, Snippet } from './output.ts';
 import { COMMA, Printer } from './printer.ts';
 
@@ -43,7 +43,6 @@ export class InstructionPrinter extends Printer {
   body(fn: Func): void {
     const { out } = this;
     const { blocks } = fn;
-    numberLocals(fn);
     // LLVM lists predecessors in the order of the block's uses, which for a parsed function is last first.
     const predecessors = blocks.map((): Block[] => []);
     for (let index = blocks.length - 1; index >= 0; index--) {

@@ -1,0 +1,5 @@
+/** See scripts/page-assets.ts. */
+declare module '*?page-asset' {
+  const text: string;
+  export default text;
+}
