@@ -95,6 +95,12 @@ export class AttributeSet implements Iterable<Attribute> {
   private text: string | undefined = undefined;
   /** @internal The text printer's cache. */
   printed: unknown = undefined;
+  /** @internal The verifier's cache: where it last found the set to fit. */
+  fittingParameter: Type | undefined = undefined;
+  /** @internal */
+  fittingResult: Type | undefined = undefined;
+  /** @internal */
+  fitsFunction = false;
 
   private constructor(readonly items: readonly Attribute[]) {}
 

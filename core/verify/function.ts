@@ -9,6 +9,7 @@ import { type MetadataValue, ValueMetadata } from '../ir/metadata.ts';
 import { Form } from '../ir/opcodes.ts';
 import type { Value } from '../ir/value.ts';
 import { valueNamer } from '../text/print.ts';
+import { attachmentProblem } from './attachments.ts';
 import { constantProblem, invalid } from './globals.ts';
 import { instructionProblem } from './instructions.ts';
 
@@ -47,6 +48,7 @@ function checkBlock(block: Block, fn: Func, dominators: DominatorTree | undefine
     if (!terminator) problem ??= instructionProblem(instruction, fn);
     else if (instruction !== block.last) problem = 'a terminator must be the last instruction of its block';
     problem ??= operandProblem(instruction, block, fn, dominators);
+    if (instruction.attached.length !== 0) problem ??= attachmentProblem(instruction);
     if (problem !== undefined) throw invalid(instruction, problem);
   }
 }

@@ -4,9 +4,10 @@ import { Func } from '../ir/function.ts';
 import { GlobalAlias, GlobalValue, type GlobalVariable } from '../ir/globals.ts';
 import type { Module } from '../ir/module.ts';
 import { type UserError, withHidden } from '../ir/source.ts';
-import { isSized, METADATA } from '../ir/types.ts';
+import { METADATA } from '../ir/types.ts';
 import type { Value } from '../ir/value.ts';
 import { errorAt } from '../pipeline/diagnostics.ts';
+import { functionAttributesProblem } from './attributes.ts';
 
 /** A `UserError` that also knows the value at fault. */
 export type InvalidIR = UserError & { readonly value: Value | undefined };
@@ -38,14 +39,9 @@ function functionProblem(fn: Func): string | undefined {
   if (fn.isIntrinsic && !fn.isDeclaration) return 'an intrinsic cannot have a body';
   if (fn.linkage === 'common' || fn.linkage === 'appending') return `a function cannot have ${fn.linkage} linkage`;
   if (!fn.isIntrinsic && params.includes(METADATA)) return 'only an intrinsic can take metadata';
-  if (fn.attributes.params.slice(params.length).some((set) => !set.isEmpty))
-    return 'the function has attributes for a parameter that it lacks';
   if ((fn.callingConv === 'spir_kernel' || fn.callingConv === 'amdgpu_kernel') && result.kind !== 'void')
     return `a function with the ${fn.callingConv} convention must return void`;
-  const byValue = fn.attributes.params.find(
-    (set) => set.get('byval')?.value && !isSized(set.get('byval')!.value as typeof result),
-  );
-  return byValue && 'a byval parameter needs a type that has a size';
+  return functionAttributesProblem(fn);
 }
 
 function globalProblem(global: GlobalValue): string | undefined {

@@ -5,9 +5,19 @@ import { Constant, ConstantInt } from '../ir/constants.ts';
 import { Func } from '../ir/function.ts';
 import type { Instruction } from '../ir/instruction.ts';
 import { MetadataValue } from '../ir/metadata.ts';
-import { type Atomic, type CastOpcode, FAST_MATH, FLOAT_PREDICATES, Form, INT_PREDICATES } from '../ir/opcodes.ts';
+import {
+  type Atomic,
+  type CastOpcode,
+  FAST_MATH,
+  Flag,
+  FLOAT_PREDICATES,
+  Form,
+  INT_PREDICATES,
+} from '../ir/opcodes.ts';
 import { compareType, gepType } from '../ir/result-types.ts';
 import { type FunctionType, I1, isSized, LABEL, METADATA, nestedMemberType, type Type, VOID } from '../ir/types.ts';
+import { attributesProblem, holdsFloats } from './attributes.ts';
+import { intrinsicProblem, invokeProblem, mustTailProblem, padProblem } from './calls.ts';
 
 /** What is wrong, or undefined. */
 type Problem = string | undefined;
@@ -17,10 +27,6 @@ const FLOAT_PREDICATE_SET = new Set<unknown>(FLOAT_PREDICATES);
 
 const mismatch = (what: string, found: Type, wanted: Type): Problem =>
   found === wanted ? undefined : `${what} has the type ${found}, but ${wanted} is expected`;
-
-function holdsFloats(type: Type): boolean {
-  return type.kind === 'array' || type.kind === 'struct' ? type.parts.every(holdsFloats) : type.scalar.kind === 'float';
-}
 
 export function instructionProblem(instruction: Instruction, fn: Func): Problem {
   const { info, operands, type } = instruction;
@@ -67,7 +73,7 @@ export function instructionProblem(instruction: Instruction, fn: Func): Problem 
     case Form.shuffle:
       return shuffleProblem(instruction);
     default:
-      return rareProblem(instruction);
+      return rareProblem(instruction, fn);
   }
 }
 
@@ -137,6 +143,8 @@ function accessProblem({ info, alignment, detail }: Instruction, pointer: Type, 
           : ['unordered'];
     if (barred.includes(ordering)) return `${info.name} cannot be ${ordering}`;
     if (!['int', 'float', 'pointer'].includes(accessed.scalar.kind)) return `there is no atomic access to ${accessed}`;
+    const { bits } = accessed;
+    if (bits !== 0 && (bits < 8 || (bits & (bits - 1)) !== 0)) return `an atomic access cannot be ${bits} bits wide`;
   }
   return pointerProblem(pointer, accessed);
 }
@@ -167,12 +175,15 @@ function callProblem(call: AnyInstruction): Problem {
     if (operands[index].type !== params[index])
       return mismatch(`argument ${index + 1}`, operands[index].type, params[index]);
   }
-  const attributed = call.site.attributes.params;
-  if (attributed.length > argCount && attributed.slice(argCount).some((set) => !set.isEmpty))
-    return 'the call has attributes for an argument that it lacks';
-  if (callee instanceof Func && callee.valueType !== signature && callee.isIntrinsic)
-    return `@${callee.name} is called as ${signature}, but declared as ${callee.valueType}`;
-  return pointerProblem(callee.type, signature) ?? mismatch('the result', call.type, signature.result);
+  let problem = attributesProblem(call.site.attributes, signature, operands, argCount);
+  if (callee instanceof Func && callee.isIntrinsic)
+    problem ??=
+      callee.valueType === signature
+        ? intrinsicProblem(call, callee)
+        : `@${callee.name} is called as ${signature}, but declared as ${callee.valueType}`;
+  if (call.flagBits & Flag.musttail) problem ??= mustTailProblem(call, call.func!);
+  if (call.info.name === 'invoke') problem ??= invokeProblem(call);
+  return problem ?? pointerProblem(callee.type, signature) ?? mismatch('the result', call.type, signature.result);
 }
 
 function switchProblem({ operands }: Instruction): Problem {
@@ -209,7 +220,7 @@ function atomicProblem(instruction: Instruction): Problem {
   );
 }
 
-function rareProblem(instruction: Instruction): Problem {
+function rareProblem(instruction: Instruction, fn: Func): Problem {
   const { info, operands, type, auxType } = instruction;
   switch (info.form) {
     case Form.alloca:
@@ -234,6 +245,7 @@ function rareProblem(instruction: Instruction): Problem {
     default:
       if (info.name === 'landingpad' && !operands.every((clause) => clause instanceof Constant))
         return 'the clauses of a landingpad must be constants';
+      if (/pad$|^catchswitch$/.test(info.name)) return padProblem(instruction, fn);
       if (info.name !== 'indirectbr') return undefined;
       return operands[0].type.kind === 'pointer' && operands.slice(1).every((target) => target.type === LABEL)
         ? undefined

@@ -1,4 +1,4 @@
-import { format, parse } from 'node:path';
+import { format, parse, resolve } from 'node:path';
 import { UserError } from 'passmill';
 import { type Job, writeOutput } from 'passmill/host';
 
@@ -11,7 +11,9 @@ export async function writeSideFile(job: Job | undefined, wanted: string, conten
   const isUnique = inputs.every((other) => other === input || parse(other).name !== own);
   const tag = isUnique ? own : `${own}.${inputs.indexOf(input) + 1}`;
   const path = inputs.length > 1 ? format({ dir, name: `${name}.${tag}`, ext }) : wanted;
-  if (inputs.includes(path) && path !== '-') throw new UserError(`${path} is an input, so it is not written`);
+  const isInput = (other: string): boolean =>
+    other !== '-' && resolve(request.host.cwd, other) === resolve(request.host.cwd, path);
+  if (inputs.some(isInput)) throw new UserError(`${path} is an input, so it is not written`);
   await writeOutput(request.host, path, content);
   return path;
 }

@@ -240,7 +240,11 @@ function handleView({ kernel, kind, name, details, isLost, trails }: Handle, sho
     html('code', {}, name),
     html('small', {}, ` ${notes.filter(Boolean).join(', ')}`),
   );
-  const view: HTMLDetailsElement = html('details', { toggle: () => show(body, view.open && trails.map(trailView)) }, summary);
+  const view: HTMLDetailsElement = html(
+    'details',
+    { toggle: () => show(body, view.open && trails.map(trailView)) },
+    summary,
+  );
   const body = view.appendChild(html('div'));
   return view;
 }

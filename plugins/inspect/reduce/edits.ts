@@ -56,8 +56,18 @@ function leave(block: Block): void {
 /** Keeps one edge of each branch: the first for 0, the last for -1. */
 const branches = (module: Module, kept: number): Edit[] =>
   blocksOf(module)
-    .filter(({ successors }) => successors.length > 1)
+    .filter(({ successors, last }) => successors.length > 1 || last!.is('switch'))
     .map((block) => () => branchOnlyTo(block, block.successors.at(kept)!));
+
+const cases = (module: Module): Edit[] =>
+  module.definitions
+    .flatMap((fn) => fn.all('switch'))
+    .flatMap((choice) =>
+      choice.cases.map(({ value, block }) => () => {
+        choice.cases = choice.cases.filter((other) => other.value !== value);
+        for (const phi of block.phis) phi.removeEdge(choice.block);
+      }),
+    );
 
 const follows = (block: Block): boolean => {
   const from = block.onlyPredecessor;
@@ -197,6 +207,7 @@ export const REDUCTIONS: Readonly<Record<string, (module: Module) => readonly Ed
       .filter(({ successors }) => successors.length)
       .reverse()
       .map((block) => () => leave(block)),
+  'switch cases': cases,
   'false edges': (module) => branches(module, 0),
   'true edges': (module) => branches(module, -1),
   instructions: (module) =>

@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
-import { Builder, I32, I64, int, parseModule, verifyModule } from 'passmill';
+import { Builder, type Func, I32, I64, int, parseModule, pass, verifyModule } from 'passmill';
+import { optimize } from '../../../index.ts';
 
 const verify = (text: string) => () => verifyModule(parseModule(text, { name: 'in.ll' }));
 const body = (lines: string) => `declare void @g(i32)\ndefine i32 @f(i32 %x, i1 %c, float %y, i32* %p) {\n${lines}\n}`;
@@ -62,4 +63,54 @@ it.each<[string, (builder: Builder) => void, string]>([
   const module = parseModule(body('%a = add i32 %x, 1\nret i32 %a'));
   edit(Builder.atEnd(module.getFunction('f')!.entry));
   expect(() => verifyModule(module)).toThrow(message);
+});
+
+const PERSONAL = 'declare void @g()\ndefine void @f() personality ptr @g {\n';
+
+it.each([
+  ['declare void @f(float zeroext)', 'the attribute zeroext does not fit the type float'],
+  ['declare noundef void @f()', 'noundef does not fit the type void'],
+  ['declare void @f(i32* byval(i8))', 'byval does not fit the type i32*'],
+  ['declare void @f(i64 range(i32 0, 4))', 'range does not fit the type i64'],
+  ['declare void @f(ptr readonly writeonly)', 'readonly and writeonly exclude each other'],
+  ['declare i64 @f(i32 returned)', 'cannot be returned as i64'],
+  ['declare void @f() optnone', 'optnone needs noinline'],
+  [body('call void @g(i32 nonnull %x)\nret i32 0'), 'nonnull does not fit the type i32'],
+  [body('musttail call void @g(i32 %x)\nret i32 0'), "must have its function's type"],
+  [body('%a = load atomic i24, i24* null monotonic, align 4\nret i32 0'), 'cannot be 24 bits wide'],
+  [`${body('%a = add i32 %x, 1, !fpmath !0\nret i32 0')}\n!0 = !{float 2.5}`, '!fpmath metadata does not fit this add'],
+  [`${body('%a = load i32, i32* %p, !range !0\nret i32 0')}\n!0 = !{i8 0, i8 4}`, '!range metadata does not fit'],
+  [
+    `${body('%a = call i32 @llvm.abs.i32(i32 %x, i1 %c)\nret i32 0')}\ndeclare i32 @llvm.abs.i32(i32, i1)`,
+    'argument 2 of @llvm.abs.i32 must be a constant',
+  ],
+  [
+    `${PERSONAL}invoke void @g() to label %a unwind label %a\na: ret void }`,
+    'must unwind to a block that starts with a pad',
+  ],
+  [`${PERSONAL}br label %a\na: %p = landingpad i8 cleanup\nret void }`, 'only unwinding may lead to a landingpad'],
+  [
+    `${PERSONAL}ret void\na: call void @g()\n%p = landingpad i8 cleanup\nret void }`,
+    'only phis may stand ahead of a landingpad',
+  ],
+])('refuses %j', (text, message) => expect(verify(text)).toThrow(message));
+
+it("blames a pass for another function's debug location, unless the input had one", async () => {
+  const Borrows = pass({ name: 'borrows' })(
+    class {
+      run(fn: Func) {
+        fn.entry.last!.debugLoc = fn.module.functions[0].entry.last!.debugLoc;
+      }
+    },
+  );
+  const passes = [Borrows];
+  const { text } = await optimize('define void @a() { ret void }\ndefine void @b() { ret void }', {
+    passes: 'debugify',
+  });
+  const flags = { 'verify-each': true };
+  await expect(optimize(text, { passes, flags })).rejects.toThrow(
+    /'borrows' left invalid IR: the !dbg location lies in another function\n +in @b/,
+  );
+  const faulty = (await optimize(text, { passes })).text;
+  await expect(optimize(faulty, { passes: ['strip-debug', 'debugify', Borrows], flags })).resolves.toBeDefined();
 });

@@ -18,7 +18,7 @@ class Throws {
 @pass({ name: 'faulty-break' })
 class Breaks {
   run(fn: Func) {
-    for (const shift of fn.all('shl')) if (shift.type.bits === 32) shift.right = int(I64, 1);
+    for (const shift of fn.all('shl')) if (shift.type.bits === 32) shift.right = int(I64, 2);
   }
 }
 

@@ -1,0 +1,58 @@
+/** A full disk and Ctrl-C leave no half-written or temporary file, and a run's output depends on nothing but its input. */
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readdirSync, readFileSync, watch } from 'node:fs';
+import { expect, test } from 'vitest';
+import { BUILT_COMMAND, project, ROOT } from '../../plugins/lit/project.ts';
+
+const declarations = (count: number) => Array.from({ length: count }, (_, at) => `declare void @f${at}()\n`).join('');
+const filesIn = (folder: string) => readdirSync(folder).filter((name) => name !== '.cache');
+
+test.each(['-o', '-o /dev/null --report'])('when the disk fills up under %s, the old file stays', (flag) => {
+  const { cwd, shell, read } = project({ 'in ä.ll': declarations(2000), 'out ä': 'precious' });
+  expect(shell(`ulimit -f 8; passmill -S 'in ä.ll' ${flag} 'out ä'`)).toEqual({
+    status: 1,
+    output: 'passmill: error: cannot write out ä: file too large\n',
+  });
+  expect([filesIn(cwd), read('out ä')]).toEqual([['in ä.ll', 'out ä'], 'precious']);
+});
+
+/** Runs the command, and sends it Ctrl-C as soon as a file with such a name appears. */
+async function interrupt(cwd: string, env: NodeJS.ProcessEnv, args: string[], trigger: RegExp) {
+  const watcher = watch(cwd, (_, name) => trigger.test(name!) && child.kill('SIGINT'));
+  const child = spawn(process.execPath, [BUILT_COMMAND, ...args], {
+    cwd,
+    env: { ...env, TMPDIR: cwd },
+    stdio: 'ignore',
+  });
+  const [, signal] = await once(child, 'exit');
+  watcher.close();
+  return signal;
+}
+
+test('Ctrl-C during the write leaves the whole output', async () => {
+  const { cwd, env, read } = project({ 'in.ll': `@s = global [4000000 x i8] c"${'x'.repeat(4e6)}"\n` });
+  await interrupt(cwd, env, ['-S', 'in.ll', '-o', 'out.ll'], /\.tmp$/);
+  expect([filesIn(cwd), read('out.ll').endsWith('x"\n')]).toEqual([['in.ll', 'out.ll'], true]);
+});
+
+test('Ctrl-C ends reduce, which removes its temporary folder', async () => {
+  const { cwd, env } = project({ 'in.ll': declarations(2) });
+  const signal = await interrupt(cwd, env, ['reduce', '--test', 'touch asked; exec sleep 20 #', 'in.ll'], /^asked$/);
+  expect([signal, filesIn(cwd)]).toEqual(['SIGINT', ['asked', 'in.ll']]);
+});
+
+test('an input gives the same bytes alone, after another input, and in another locale', () => {
+  const [kernel, other] = ['fuzz/Inputs/kernel.ll', 'plugins/inspect/Inputs/divides.ll'].map((path) =>
+    readFileSync(`${ROOT}test/${path}`, 'utf8'),
+  );
+  const { shell } = project({ 'k.ll': kernel, 'other.ll': other });
+  const runs = ['-O2 -S', '-O2', 'llc -filetype=obj'].map(
+    (flags) =>
+      `passmill ${flags} k.ll --out-dir a && LC_ALL=tr_TR TZ=Asia/Tokyo passmill ${flags} other.ll k.ll --out-dir b`,
+  );
+  expect(shell(`${runs.join(' && ')} && rm b/other.* && diff -r a b && ls a`)).toEqual({
+    status: 0,
+    output: 'k.bc\nk.ll\nk.spv\n',
+  });
+});

@@ -1,0 +1,109 @@
+/** Makes the mistakes of a faulty pass in the suites' files, and asks both verifiers about each. */
+import { readdirSync, readFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { parseModule, UserError, verifyModule } from 'passmill';
+import { pick, type Random } from '../fuzz/mutate.ts';
+import { llvmVerifier } from './llvm-verifier.ts';
+import { random } from './random.ts';
+
+const SUITES = fileURLToPath(new URL('../../../shared/suites/', import.meta.url));
+const LARGEST = 8000;
+
+const TYPE = /\b(i\d+|float|double|half|ptr)\b/g;
+const LOCAL = /%[-\w.]+/g;
+const OPCODE =
+  /(?<== )(add|sub|mul|shl|and|or|f(add|mul|div)|[sz]ext|trunc|bitcast|addrspacecast|ptrtoint|inttoptr|fpext|sitofp)\b/g;
+const ATTRIBUTES = [
+  'zeroext',
+  'signext',
+  'noalias',
+  'nonnull',
+  'readonly',
+  'noundef',
+  'returned',
+  'align 4',
+  'dereferenceable(4)',
+  'byval(i32)',
+  'sret(i32)',
+];
+const ATTACHMENTS = ['!range !9990', '!fpmath !9991', '!nonnull !9992', '!tbaa !9993', '!prof !9996', '!align !9997'];
+const NODES = `
+!9990 = !{i32 0, i32 9}
+!9991 = !{float 2.5}
+!9992 = !{}
+!9993 = !{!9994, !9994, i64 0}
+!9994 = !{!"char", !9995, i64 0}
+!9995 = !{!"root"}
+!9996 = !{!"branch_weights", i32 1, i32 2}
+!9997 = !{i64 4}
+`;
+
+function mutate(text: string, next: Random) {
+  const lines = text.split('\n');
+  const code = [...lines.keys()].filter((at) => /^(\s+[%a-z]|define|declare)/.test(lines[at]));
+  const at = pick(code, next);
+  const any = (pattern: RegExp) =>
+    pick(
+      lines
+        .slice(Math.max(at - 12, 0), at + 12)
+        .join('\n')
+        .match(pattern) ?? [''],
+      next,
+    );
+  const replaceOne = (pattern: RegExp, by: (old: string) => string) => {
+    let countdown = next(lines[at].match(pattern)?.length ?? 0);
+    lines[at] = lines[at].replace(pattern, (old) => (countdown-- ? old : by(old)));
+  };
+  const mistakes = [
+    () => lines.splice(at, 1),
+    () => lines.splice(at + next(9) - 4, 0, ...lines.splice(at, 1)),
+    () => replaceOne(LOCAL, () => any(LOCAL)),
+    () => replaceOne(LOCAL, () => pick(['undef', 'zeroinitializer', any(/@[\w.]+/g)], next)),
+    () => replaceOne(/(?<= )(\d+|true|false)\b/g, () => pick([any(LOCAL), '0', '3', 'undef'], next)),
+    () => replaceOne(TYPE, () => pick([any(TYPE), 'i1', 'i24', '<2 x i32>'], next)),
+    () => replaceOne(OPCODE, () => any(OPCODE)),
+    () => replaceOne(/ (?=%[-\w.]+[,)])/g, () => ` ${pick(ATTRIBUTES, next)} `),
+    () => replaceOne(/\b(call|define|declare) (spir_\w+ )?/g, (old) => `${old}${pick(ATTRIBUTES, next)} `),
+    () => replaceOne(/\bcall /g, () => 'musttail call '),
+    () =>
+      replaceOne(/\b(load|store) (.*), align/g, (old) => old.replace(/ (.*), align/, ' atomic $1 monotonic, align')),
+    () => (lines[at] += `, ${pick(ATTACHMENTS, next)}`),
+  ];
+  pick(mistakes, next)();
+  return lines.join('\n');
+}
+
+function ourFault(text: string) {
+  try {
+    return void verifyModule(parseModule(Buffer.from(text, 'latin1')));
+  } catch (error) {
+    if (error instanceof UserError) return error.message;
+    throw error;
+  }
+}
+
+export function compareVerifiers(count: number, firstSeed = 0) {
+  const [old, current] = [llvmVerifier(14), llvmVerifier(22)];
+  // A file with typed pointers is for LLVM 14, since later versions forget what they point to.
+  const theirFault = (text: string) =>
+    (/[\s(<]ptr\b/.test(text) || !text.includes('*') ? current : old)(Buffer.from(text, 'latin1'));
+  const corpus = readdirSync(SUITES, { recursive: true, encoding: 'utf8' })
+    .filter((file) => file.endsWith('.ll'))
+    .sort()
+    .map((file) => readFileSync(SUITES + file, 'latin1').replace(/^\s*;.*\n|;[^"\n]*$/gm, '') + NODES)
+    .filter((text) => text.length < LARGEST && /^define/m.test(text) && !text.includes('!DI'));
+  const isValid = new Map<string, boolean>();
+  const result = { valid: 0, invalid: 0, refused: [] as string[], missed: [] as string[] };
+  for (let seed = firstSeed; seed < firstSeed + count; seed++) {
+    const next = random(seed);
+    const original = pick(corpus, next);
+    if (!isValid.has(original)) isValid.set(original, !theirFault(original));
+    const text = isValid.get(original) ? mutate(original, next) : original;
+    if (text === original) continue;
+    const [ours, theirs] = [ourFault(text), theirFault(text)];
+    result[theirs ? 'invalid' : 'valid']++;
+    if (ours && !theirs) result.refused.push(`seed ${seed}: ${ours}`);
+    if (theirs && !ours) result.missed.push(`seed ${seed}: ${theirs}`);
+  }
+  return result;
+}
