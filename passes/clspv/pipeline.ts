@@ -29,13 +29,15 @@ export const LevelOptions = options({
   disabled: option.switch('cl-opt-disable', 'The same as -O0'),
 });
 
+const required = (...steps: Step[]): Step => pipeline({ name: 'clspv-exposing', isRequired: true, steps });
+
 /** Even without optimizing, images and pointers must come out of the variables that clang keeps them in. */
-const UNOPTIMIZED: readonly Step[] = [Sroa, AlwaysInline, Sroa];
+const UNOPTIMIZED: readonly Step[] = [required(Sroa, AlwaysInline, Sroa)];
 
 /** A driver optimizes each shader again, so by default this only clears away what clang and inlining leave behind. */
-const TIDY: readonly Step[] = [Sroa, Inline, Sroa, SimplifyCfg, InstCombine];
+const TIDY: readonly Step[] = [required(Sroa, Inline, Sroa), SimplifyCfg, InstCombine];
 
-const OPTIMIZERS: Readonly<Record<string, readonly Step[]>> = { 0: UNOPTIMIZED, 3: [O2] };
+const OPTIMIZERS: Readonly<Record<string, readonly Step[]>> = { 0: UNOPTIMIZED, 3: [O2, ...UNOPTIMIZED] };
 
 export const Clspv = pipeline({
   name: 'clspv-lowering',

@@ -56,7 +56,7 @@ test('shows the diff and the graph of each step, and marks a value across them',
   await page.locator('#code [data-value="%slot"]').first().click();
   expect([await texts('.holds'), await texts('.touches')]).toEqual([['input', 'dce'], ['sroa']]);
   await page.keyboard.press('ArrowRight');
-  expect(await texts('.added')).toEqual(['  store i32 7, ptr %out']);
+  expect(await texts('.added')).toEqual(['  store i32 7, ptr %out, align 4']);
   const colours = await page
     .locator('#code .value')
     .evaluateAll((values) =>

@@ -52,7 +52,8 @@ export class Histories {
 
   private print(global: GlobalValue): string {
     try {
-      return this.snapshots.global(global);
+      // IR from before LLVM 9 has the number of a block in a comment.
+      return this.snapshots.global(global).replace(/^; <label>:/gm, '');
     } catch (error) {
       return `; @${global.name} is too broken to print: ${(error as Error).message}`;
     }

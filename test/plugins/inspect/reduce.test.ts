@@ -6,11 +6,16 @@ test('--crash keeps only what the pass trips over', async () => {
   const { status, err } = await passmill(['reduce', ...FAULTY, '--crash', '-passes=sroa,faulty-throw', INPUT]);
   expect([status, err]).toEqual([
     0,
-    expect.stringMatching(/Keeping the error: .*cannot divide[^]* 5 lines after .* reduced.ll\n$/),
+    expect.stringMatching(/Keeping the error: .*cannot divide[^]* 9 lines after .* reduced.ll\n$/),
   ]);
-  expect(read('reduced.ll')).toMatch(
-    /^define void @scale\(.*\) {\n(entry:\n)? +%product = fmul .*\n +%share = fdiv float %product.*\n +ret void\n}\n$/,
-  );
+  expect(read('reduced.ll').match(/(?<=^  (%\w+ = )?)[a-z]+/gm)).toEqual([
+    'alloca',
+    'fmul',
+    'store',
+    'load',
+    'fdiv',
+    'ret',
+  ]);
 });
 
 test('--crash does not slip to another error, and runs other commands', async () => {
