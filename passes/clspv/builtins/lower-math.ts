@@ -25,7 +25,7 @@ import {
 import { type Rewrite, rowOf, type Site } from '../../opencl/builtins/site.ts';
 import { InliningOptions } from '../prepare.ts';
 import { divide } from './arithmetic.ts';
-import { EXACT, OF_ANY_WIDTH } from './math/exact.ts';
+import { EXACT, fmaOfHalves, OF_ANY_WIDTH } from './math/exact.ts';
 import { EXPONENTIAL } from './math/exponential.ts';
 import { DIRECT, NARROW, NATIVE, UNCHECKED } from './math/native.ts';
 import { SPECIAL } from './math/special.ts';
@@ -117,6 +117,7 @@ export class LowerMathBuiltins implements ModulePass {
     if (name === 'fma' && hasFusedFma(this.settings, bits)) return (x, y, z) => x.spirv('FmaKHR', x.type, y, z);
     const isNative = wantsNative(this.settings, builtin) || (call.hasFlag(Flag.afn) && RELAXED.has(name));
     const native = isNative ? (rowOf(NATIVE, name) ?? (bits > 32 ? undefined : rowOf(NARROW, name))) : undefined;
+    if (name === 'fma' && bits === 16 && !native) return fmaOfHalves;
     const short = native ?? rowOf(DIRECT, name) ?? rowOf(OF_ANY_WIDTH, name) ?? rowOf(QUOTIENTS, name);
     return short ?? halfAsFloat((...args) => this.callLibrary(name, args));
   }

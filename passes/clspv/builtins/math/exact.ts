@@ -1,5 +1,5 @@
 /** The functions that take floats apart, and whose results are exact or nearly so. */
-import { I32 } from 'passmill';
+import { FLOAT, HALF, I32 } from 'passmill';
 import { type Formula, repeatWhile, type Term } from '../term.ts';
 import {
   decompose,
@@ -59,6 +59,13 @@ function fma(x: Term, y: Term, z: Term): Term {
   return scaleFar(settled, exponent)
     .unless(keepsAddend, z)
     .unless(isSpecial(x).or(isSpecial(y)), x.mul(y).add(z));
+}
+
+/** The product of two halves is exact in a float. */
+export function fmaOfHalves(...args: Term[]): Term {
+  const [x, y, z] = args.map((arg) => arg.resize(FLOAT));
+  const sum = exactSum(x.mul(y), z);
+  return roundToOdd(sum).onlyIf(sum[0].isFinite(), sum[0]).resize(HALF);
 }
 
 /** Long division of the magnitudes: the rest, and the low bits of the quotient. */
