@@ -258,7 +258,7 @@ const hasSubnormal = (value: Constant): boolean =>
   isNumber(value) ? isSubnormal(value) : value.type.kind === 'vector' && value.operands.some(hasSubnormal);
 
 /** Whether the function may treat subnormal floats as zero, as GPUs often do. */
-export function mayFlushSubnormals(fn: Func | undefined): boolean {
+function mayFlushSubnormals(fn: Func | undefined): boolean {
   return (
     !fn ||
     fn.attributes.fn.items.some(

@@ -153,8 +153,7 @@ export interface Attachment {
 export const NO_ATTACHMENTS: readonly Attachment[] = [];
 
 /** The kinds that LLVM numbers in advance, in that order. Attachments are listed in it, and other kinds follow. */
-export const FIXED_METADATA_KINDS: readonly string[] =
-  `dbg tbaa prof fpmath range tbaa.struct invariant.load alias.scope
+const FIXED_METADATA_KINDS: readonly string[] = `dbg tbaa prof fpmath range tbaa.struct invariant.load alias.scope
   noalias nontemporal llvm.mem.parallel_loop_access nonnull dereferenceable dereferenceable_or_null make.implicit
   unpredictable invariant.group align llvm.loop type section_prefix absolute_symbol associated callees irr_loop
   llvm.access.group callback llvm.preserve.access.index vcall_visibility noundef annotation nosanitize func_sanitize

@@ -47,7 +47,7 @@ export async function parsePipeline(text: string, registry: Registry, within: re
   }
 }
 
-export async function resolveStep(
+async function resolveStep(
   name: string,
   parameters: string | undefined,
   registry: Registry,

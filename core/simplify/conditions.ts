@@ -46,7 +46,7 @@ export function intervalOf(predicate: IntPredicate, { value, type }: ConstantInt
   return { first: (value + 1n - equal) & all, size: outcomes & Outcome.greater ? all - below + equal : 1n };
 }
 
-export const containsInterval = (outer: Interval, inner: Interval, width: number): boolean =>
+const containsInterval = (outer: Interval, inner: Interval, width: number): boolean =>
   !inner.size ||
   outer.size >> BigInt(width) > 0n ||
   ((inner.first - outer.first) & lowBits(width)) + inner.size <= outer.size;

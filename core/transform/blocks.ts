@@ -45,13 +45,13 @@ export function mergeIntoPredecessor(block: Block): void {
 }
 
 /** Whether a block can be put on the edges that leave `from`. */
-export const canSplitEdgesFrom = (from: Block): boolean => from.last!.is('br', 'switch', 'invoke');
+const canSplitEdgesFrom = (from: Block): boolean => from.last!.is('br', 'switch', 'invoke');
 
 /** Whether a block can be put on the edges that enter `block`. */
 export const canSplitEdgesInto = (block: Block): boolean => !block.isPad && block.predecessors.every(canSplitEdgesFrom);
 
 /** The edges into a block, by the block that they leave. */
-export function edgesInto(block: Block): Map<Block, Use<Instruction>[]> {
+function edgesInto(block: Block): Map<Block, Use<Instruction>[]> {
   const edges = new Map<Block, Use<Instruction>[]>();
   for (const use of block.uses) {
     const from = use.user.block;
