@@ -7,6 +7,7 @@ import { HandleTypes } from './handle-types.ts';
 import { LowerOpenclIntrinsics } from './intrinsics.ts';
 import { PrepareKernels } from './kernels.ts';
 import { LoopHints } from './loop-hints.ts';
+import { JoinParallelEdges } from './parallel-edges.ts';
 import { OPENCL_LOWERING, REGULARIZING } from './pipeline.ts';
 import { OpenclToSpirv } from './to-spirv.ts';
 
@@ -21,6 +22,7 @@ export default definePlugin({
     HandleTypes,
     OpenclToSpirv,
     LowerOpenclIntrinsics,
+    JoinParallelEdges,
     LoopHints,
     OpenclFromSpirv,
   ],

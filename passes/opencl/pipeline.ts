@@ -13,6 +13,7 @@ import { HandleTypes } from './handle-types.ts';
 import { LowerOpenclIntrinsics } from './intrinsics.ts';
 import { PrepareKernels } from './kernels.ts';
 import { LoopHints } from './loop-hints.ts';
+import { JoinParallelEdges } from './parallel-edges.ts';
 import { OpenclToSpirv } from './to-spirv.ts';
 
 export const OPENCL_LOWERING = pipeline({
@@ -34,6 +35,7 @@ export const OPENCL_LOWERING = pipeline({
     LowerOpenclIntrinsics,
     LowerBooleans,
     LegalizeIntegers,
+    JoinParallelEdges,
     LoopHints,
   ],
 });

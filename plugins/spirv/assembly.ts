@@ -37,7 +37,7 @@ function numberType(kind: string, inst: SpirvInst, definitions: Definitions): Sp
 }
 
 /** One line of assembly. `definitions` must hold the instructions before this one. */
-export function formatInstruction(inst: SpirvInst, definitions: Definitions): string {
+function formatInstruction(inst: SpirvInst, definitions: Definitions): string {
   let line = inst.id ? `%${inst.id} = ${opName(inst.op)}` : opName(inst.op);
   if (inst.type) line += ` %${inst.type}`;
   forEachOperand(inst, definitions, (kind, start, end) => {

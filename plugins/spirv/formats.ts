@@ -26,7 +26,7 @@ import { parseSpecConstants } from './spec-constants.ts';
 import { isWordText, readWordText, writeWordText } from './word-text.ts';
 import { openclSpirv, TranslatorOptions } from './writer/opencl-environment.ts';
 
-export const ReaderOptions = options({
+const ReaderOptions = options({
   specConstants: option.repeated(
     'spec-const',
     'Give specialization constants values, as in "1:i32:8 2:f32:0.5"',

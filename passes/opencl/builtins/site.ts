@@ -74,7 +74,7 @@ export function asTyped(argument: Argument): Typed {
 }
 
 /** The type with `change` applied to what lies under its pointers, vectors and atomics. */
-export function mapBase(source: SourceType, change: (base: SourceType) => SourceType): SourceType {
+function mapBase(source: SourceType, change: (base: SourceType) => SourceType): SourceType {
   if (source.kind === 'pointer') return { ...source, pointee: mapBase(source.pointee, change) };
   return 'element' in source ? { ...source, element: mapBase(source.element, change) } : change(source);
 }

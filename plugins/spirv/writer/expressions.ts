@@ -175,19 +175,21 @@ export abstract class ExpressionWriter {
     return predicate === 'uno' ? unordered : this.compute(Op.LogicalNot, type, [unordered.id]);
   }
 
+  private splat(scalar: Id, type: Type): Id {
+    const lanes = (word: number): number[] => Array<number>(memberCount(type)).fill(word);
+    if (!this.parent.isKernel) return this.compute(Op.CompositeConstruct, type, lanes(scalar)).id;
+    // OpenCL readers up to LLVM 15 construct only from constants.
+    const { id } = this.compute(Op.CompositeInsert, type, [scalar, this.id(undef(type)), 0]);
+    return this.compute(Op.VectorShuffle, type, [id, id, ...lanes(0)]).id;
+  }
+
   private select(inst: SelectInst): Operand {
     const type = this.resultType(inst);
     const { types, builder } = this.parent;
     if (type.kind === 'target') throw new SpirvError(`SPIR-V cannot choose a ${type} at run time`);
     if (memberCount(type) && !types.isVector(type)) builder.requirements.needVersion(0x10400, `a select of ${type}`);
-    let condition = this.id(inst.condition);
-    if (types.isVector(type) && inst.condition.type === I1) {
-      condition = this.compute(
-        Op.CompositeConstruct,
-        withScalar(type, I1),
-        Array<Id>(memberCount(type)).fill(condition),
-      ).id;
-    }
+    const isShared = types.isVector(type) && inst.condition.type === I1;
+    const condition = isShared ? this.splat(this.id(inst.condition), withScalar(type, I1)) : this.id(inst.condition);
     return this.compute(Op.Select, type, [condition, this.idAs(inst.ifTrue, type), this.idAs(inst.ifFalse, type)]);
   }
 

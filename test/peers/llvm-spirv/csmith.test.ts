@@ -76,19 +76,22 @@ it('keeps the checksum, whichever reader takes the SPIR-V', { timeout: PROGRAMS 
   const run = hostRunner(folder, DRIVER);
   const faults: string[] = [];
   for (let seed = FIRST_SEED, found = 0; found < PROGRAMS; seed++) {
-    const [unoptimized, optimized] = ['-O0', '-O2'].map((level) =>
-      compileOpencl(program(seed), level, '-cl-std=CL2.0', '-cl-no-stdinc', '-I/usr/include/csmith', '-Wno-everything'),
-    );
-    let expected: string;
+    const source = program(seed);
+    const compile = (level: string) =>
+      compileOpencl(source, level, '-cl-std=CL2.0', '-cl-no-stdinc', '-I/usr/include/csmith', '-Wno-everything');
+    let unoptimized: string, expected: string;
     try {
+      unoptimized = compile('-O0');
       expected = run(unoptimized, 3);
     } catch (error) {
-      // csmith's programs need not end.
-      if (/failed:\n$/.test(String(error))) continue;
+      // csmith's programs need not end, nor keep OpenCL's address spaces apart.
+      if (/failed:\n$|non-overlapping address spaces|changes address space/.test(String(error))) continue;
       throw error;
     }
+    // Packed bit fields can make integers wider than SPIR-V's.
+    if (/\b(load|store) (volatile )?i(\d{3}|[7-9]\d)\b/.test(unoptimized)) continue;
     found++;
-    for (const [level, ir] of Object.entries({ unoptimized, optimized })) {
+    for (const [level, ir] of Object.entries({ unoptimized, optimized: compile('-O2') })) {
       try {
         const spirv = await toSpirv(ir);
         expect(run(await readByPassmill(spirv))).toBe(expected);
