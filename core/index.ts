@@ -270,6 +270,7 @@ export {
   replaceTerminator,
   splitBlock,
   splitEdge,
+  edgesInto,
   splitEdges,
   splitPredecessors,
   suffixed,

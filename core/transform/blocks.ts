@@ -51,7 +51,7 @@ const canSplitEdgesFrom = (from: Block): boolean => from.last!.is('br', 'switch'
 export const canSplitEdgesInto = (block: Block): boolean => !block.isPad && block.predecessors.every(canSplitEdgesFrom);
 
 /** The edges into a block, by the block that they leave. */
-function edgesInto(block: Block): Map<Block, Use<Instruction>[]> {
+export function edgesInto(block: Block): Map<Block, Use<Instruction>[]> {
   const edges = new Map<Block, Use<Instruction>[]>();
   for (const use of block.uses) {
     const from = use.user.block;
