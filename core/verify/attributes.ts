@@ -11,9 +11,10 @@ const isPointer = (type: Type): boolean => type.scalar.kind === 'pointer';
 export const holdsFloats = (type: Type): boolean =>
   type.kind === 'array' || type.kind === 'struct' ? type.parts.every(holdsFloats) : type.scalar.kind === 'float';
 
-function pointsTo(type: Type, { value }: Attribute): boolean {
+function pointsTo(type: Type, { name, value }: Attribute): boolean {
   const pointee = value as Type | undefined;
-  return type.kind === 'pointer' && (!pointee || (isSized(pointee) && (type.pointee ?? pointee) === pointee));
+  if (type.kind !== 'pointer' || !pointee) return type.kind === 'pointer';
+  return isSized(pointee) && (name === 'sret' || (type.pointee ?? pointee) === pointee);
 }
 
 const RULES: readonly (readonly [names: string, fits: Fits])[] = [

@@ -2,7 +2,7 @@
 import { type DominatorTree, dominatorTreeOf, type FlowGraph } from '../analysis/dominator-tree.ts';
 import { Block } from '../ir/block.ts';
 import { Constant } from '../ir/constants.ts';
-import type { Func } from '../ir/function.ts';
+import { Func } from '../ir/function.ts';
 import { Instruction } from '../ir/instruction.ts';
 import { Argument, LocalValue } from '../ir/local-value.ts';
 import { type MetadataValue, ValueMetadata } from '../ir/metadata.ts';
@@ -108,6 +108,8 @@ function operandProblem(
     } else if (operand instanceof Constant) {
       const problem = operand.useLog === null ? undefined : constantProblem(operand, fn.parent);
       if (problem !== undefined) return problem;
+      if (operand instanceof Func && user.info.form !== Form.call && operand.isIntrinsic)
+        return 'an intrinsic has no address';
     } else if (!belongsTo(operand, fn)) return 'this uses a value of another function';
     else if (operand instanceof Block && !user.info.terminator && user.info.form !== Form.call)
       return 'only a terminator can use a block';

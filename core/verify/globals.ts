@@ -41,6 +41,8 @@ function functionProblem(fn: Func): string | undefined {
   if (!fn.isIntrinsic && params.includes(METADATA)) return 'only an intrinsic can take metadata';
   if ((fn.callingConv === 'spir_kernel' || fn.callingConv === 'amdgpu_kernel') && result.kind !== 'void')
     return `a function with the ${fn.callingConv} convention must return void`;
+  if (fn.callingConv === 'spir_kernel' && fn.attributes.params.some((set) => set.has('sret')))
+    return 'a kernel cannot have an sret parameter';
   return functionAttributesProblem(fn);
 }
 

@@ -3,6 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { parseModule, UserError, verifyModule } from 'passmill';
 import { pick, type Random } from '../fuzz/mutate.ts';
+import { llvmLibrary } from './llvm-library.ts';
 import { llvmVerifier } from './llvm-verifier.ts';
 import { random } from './random.ts';
 
@@ -73,6 +74,12 @@ function mutate(text: string, next: Random) {
   return lines.join('\n');
 }
 
+/** Their names, each with a comma for every parameter past the first. */
+const intrinsicsOf = (text: string) =>
+  Array.from(text.matchAll(/^declare.*(@llvm\.[\w.]+)(.*)/gm), ([, name, rest]) => name + rest.replace(/[^,]/g, ''))
+    .sort()
+    .join();
+
 function ourFault(text: string) {
   try {
     return void verifyModule(parseModule(Buffer.from(text, 'latin1')));
@@ -83,10 +90,16 @@ function ourFault(text: string) {
 }
 
 export function compareVerifiers(count: number, firstSeed = 0) {
-  const [old, current] = [llvmVerifier(14), llvmVerifier(22)];
+  const [old, current] = ([14, 22] as const).map((version) => ({
+    verify: llvmVerifier(version),
+    ...llvmLibrary(version),
+  }));
   // A file with typed pointers is for LLVM 14, since later versions forget what they point to.
-  const theirFault = (text: string) =>
-    (/[\s(<]ptr\b/.test(text) || !text.includes('*') ? current : old)(Buffer.from(text, 'latin1'));
+  const llvmFor = (text: string) => (/[\s(<]ptr\b/.test(text) || !text.includes('*') ? current : old);
+  const theirFault = (text: string) => llvmFor(text).verify(Buffer.from(text, 'latin1'));
+  // LLVM rebuilds the calls to an intrinsic in an older form as it reads them, and so never sees a mistake in one.
+  const isReadAsItIs = (text: string) =>
+    intrinsicsOf(text) === intrinsicsOf(llvmFor(text).print(Buffer.from(text, 'latin1')));
   const corpus = readdirSync(SUITES, { recursive: true, encoding: 'utf8' })
     .filter((file) => file.endsWith('.ll'))
     .sort()
@@ -97,7 +110,7 @@ export function compareVerifiers(count: number, firstSeed = 0) {
   for (let seed = firstSeed; seed < firstSeed + count; seed++) {
     const next = random(seed);
     const original = pick(corpus, next);
-    if (!isValid.has(original)) isValid.set(original, !theirFault(original));
+    if (!isValid.has(original)) isValid.set(original, !theirFault(original) && isReadAsItIs(original));
     const text = isValid.get(original) ? mutate(original, next) : original;
     if (text === original) continue;
     const [ours, theirs] = [ourFault(text), theirFault(text)];
