@@ -51,7 +51,8 @@ export async function readModule(source: Source, session: Session, registry: Reg
   const looksLikeText =
     source.bytes.subarray(0, 4).every((byte) => byte >= 9 && byte < 0x7f) &&
     !/^\d/.test(String.fromCharCode(source.bytes[0]));
-  // The bundled formats all start with a binary or numeric magic, so plain text need not load them.
+  // Plain text need not load the bundled formats, except the one that its extension names.
+  if (looksLikeText) await registry.findFormat(source.name.slice(source.name.lastIndexOf('.')));
   const format = looksLikeText
     ? registry.formats.find((known) => known.matches?.(source.bytes))
     : await registry.detectFormat(source.bytes);

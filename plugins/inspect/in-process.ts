@@ -7,7 +7,7 @@ import { type Host, runCommandLine } from 'passmill/host';
  */
 export async function errorOf(args: readonly string[], input: Uint8Array, host: Host): Promise<string | undefined> {
   let printed = '';
-  await runCommandLine(['--config=none', ...args, '-'], {
+  await runCommandLine(['--config=none', ...args, '-o', '-', '-'], {
     ...host,
     investigate: undefined,
     readStdin: () => input,

@@ -160,8 +160,10 @@ export class ModuleReader {
       else if (inst.op === Op.Variable || inst.op === Op.UntypedVariableKHR) {
         if (!constants.deferVariable(inst)) this.describeGlobal(inst.id, constants.addVariable(inst));
       } else if (inst.op === Op.Function) {
+        const extent = this.index.extents.get(inst.id);
+        if (extent?.start !== this.position) throw new SpirvError(`%${inst.id} has no end, or is defined twice`);
         this.functionAt(inst.id);
-        this.position = this.index.extents.get(inst.id)!.end;
+        this.position = extent.end;
       }
     }
     constants.finish();
