@@ -24,6 +24,8 @@ export interface ValueTrails {
 export class MemoryTrails {
   private readonly objects: MemoryObjects;
   private readonly table = new TrailTable();
+  /** What is read through each arm of a select of addresses. */
+  private readonly reads = new TrailTable();
 
   constructor(
     private readonly layout: DataLayout,
@@ -37,6 +39,12 @@ export class MemoryTrails {
     const address = this.objects.addressOf(pointer);
     const { base, index } = address;
     const start = address.offset + offset;
+    if (base.is('select') && !index && !Number.isNaN(start)) {
+      const inputs = [base.ifTrue, base.ifFalse].map((arm) =>
+        this.reads.get(arm, at, start, at.func!, () => this.read(arm, start, at) ?? lostAt(at)),
+      );
+      return { kind: 'choice', at, selector: base.condition, cases: [1], inputs };
+    }
     const constant = base instanceof GlobalVariable ? base.constantValue : undefined;
     const isLocal = base.is('alloca') || (base instanceof Argument && this.values.callsTo(base.func));
     if (Number.isNaN(start) || (!constant && !isLocal)) return undefined;

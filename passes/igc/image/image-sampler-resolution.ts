@@ -7,6 +7,8 @@
  * Where pairs or samplers meet, in a select, phi, stack slot or call, each is resolved and the results meet likewise.
  */
 import {
+  AddressSpace,
+  addressSpaceOf,
   Builder,
   builtinName,
   type CallInst,
@@ -17,6 +19,7 @@ import {
   eraseIfDead,
   type Func,
   I64,
+  type Instruction,
   type Module,
   type ModulePass,
   type Origin,
@@ -41,6 +44,17 @@ const isInitializer = (value: Value): boolean => initializerBits(value, TRANSLAT
 /** As in a variable that is cleared before it is set. No getter may run on it. */
 const isNull = (value: Value): boolean => value instanceof Constant && value.isZero;
 
+/** Whether the pair goes anywhere but to the getters. */
+const travels = (pair: Instruction): boolean =>
+  pair.users.some((user) =>
+    user.is('call') ? !SAMPLED_IMAGE_GETTER.test(user.callee.name) : !user.isCast() || travels(user),
+  );
+
+const endsInPrivateMemory = ({ value, isLost }: Origin): boolean =>
+  value.is('load')
+    ? [AddressSpace.private, AddressSpace.generic].some((space) => space === addressSpaceOf(value.pointer.type))
+    : isLost;
+
 @pass({
   name: 'igc-image-sampler-resolution',
   summary: 'Replace the getters of sampled images by their images and samplers',
@@ -49,6 +63,8 @@ const isNull = (value: Value): boolean => value instanceof Constant && value.isZ
   role: 'lowering',
 })
 export class ImageSamplerResolution implements ModulePass {
+  private anyPairTravels: boolean | undefined;
+
   constructor(
     private readonly tracing: HandleTracing,
     private readonly metadata: IgcMetadata,
@@ -122,13 +138,20 @@ export class ImageSamplerResolution implements ModulePass {
       const [handle] = getter.args;
       const found = origins.of(handle, getter.func!);
       const builder = Builder.before(getter).unfolded();
-      if (this.isBindless && !found.some(({ value }) => isPair(value))) return ofHandle(handle, builder);
-      const accepts = ({ value }: Origin): boolean =>
-        this.isBindless || isPair(value) || (isNull(value) && found.length > 1);
+      const mayHidePair = (origin: Origin): boolean => endsInPrivateMemory(origin) && this.pairsTravel(getter.module);
+      if (this.isBindless && !found.some((origin) => isPair(origin.value) || mayHidePair(origin)))
+        return ofHandle(handle, builder);
+      const accepts = (origin: Origin): boolean =>
+        this.isBindless ? !mayHidePair(origin) : isPair(origin.value) || (isNull(origin.value) && found.length > 1);
       return this.tracing.check('sampled image', getter, found, accepts)
         ? mapping.valueFor(handle, builder)
         : undefined;
     };
+  }
+
+  /** If so, what comes out of memory that cannot be followed may be a pair, and must not be taken for a handle. */
+  private pairsTravel(module: Module): boolean {
+    return (this.anyPairTravels ??= module.functions.some((fn) => isConstructor(fn) && fn.callers.some(travels)));
   }
 
   private samplerResolver(origins: Origins): (pair: CallInst, builder: Builder) => Value {
