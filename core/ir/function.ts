@@ -29,6 +29,8 @@ export class Func extends GlobalValue implements Iterable<Instruction> {
   readonly cfgEdits: number = 0;
   /** @internal The body is still in the module's source. */
   isPending = false;
+  /** @internal The verifier's cache: under this name and type, calls to it need no checks of their own. */
+  plainAs: { readonly name: string; readonly type: FunctionType } | undefined = undefined;
   /** @internal Dropped with every change to the control flow. */
   dominators: DominatorTree | undefined = undefined;
   private readonly body: Chain<Block> = { first: undefined, last: undefined };

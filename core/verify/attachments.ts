@@ -35,8 +35,13 @@ const FITS = new Map<string, Fits>([
 ]);
 
 export function attachmentProblem(instruction: Instruction): string | undefined {
-  for (const { kind, node } of instruction.attached)
-    if (FITS.get(kind)?.(instruction, node) === false)
-      return `the !${kind} metadata does not fit this ${instruction.opcode}`;
+  const { attached, info } = instruction;
+  const isAccess = info.form === Form.load || info.form === Form.store;
+  for (let index = 0; index < attached.length; index++) {
+    const { kind, node } = attached[index];
+    // Nearly all attachments are these.
+    if (isAccess && kind === 'tbaa') continue;
+    if (FITS.get(kind)?.(instruction, node) === false) return `the !${kind} metadata does not fit this ${info.name}`;
+  }
   return undefined;
 }

@@ -16,18 +16,23 @@ const IMMEDIATES = new Map(
   }).flatMap(([names, positions]) => names.split(' ').map((name) => [name, positions] as const)),
 );
 
-export function intrinsicProblem(call: Instruction, callee: Func): string | undefined {
+/** Only an intrinsic has rules for its calls. A callee that turns out to have none is marked. */
+export function calleeProblem(call: Instruction, callee: Func): string | undefined {
+  const { name, functionType: type, attributes, isIntrinsic } = callee;
+  if (isIntrinsic && call.auxType !== type) return `@${name} is called as ${call.auxType}, but declared as ${type}`;
   const info = calledIntrinsic(call);
-  const { params, result } = callee.functionType;
-  const immediates = info && IMMEDIATES.get(info.name);
   const hasOneType = info?.lanewise && info.overloaded.length === 1 && info.overloaded[0] === 0;
-  for (let index = 0; index < params.length; index++) {
+  const immediates = info && IMMEDIATES.get(info.name);
+  let isPlain = true;
+  for (let index = 0; isIntrinsic && index < type.params.length; index++) {
     const argument = call.operands[index];
-    if (immediates?.includes(index) || (!info && callee.attributes.param(index).has('immarg'))) {
+    if (info ? immediates?.includes(index) : attributes.param(index).has('immarg')) {
+      isPlain = false;
       if (!(argument instanceof ConstantInt || argument instanceof ConstantFloat))
-        return `argument ${index + 1} of @${callee.name} must be a constant`;
-    } else if (hasOneType && params[index] !== result) return `@${callee.name} must take and return one type`;
+        return `argument ${index + 1} of @${name} must be a constant`;
+    } else if (hasOneType && type.params[index] !== type.result) return `@${name} must take and return one type`;
   }
+  if (isPlain) callee.plainAs = { name, type };
   return undefined;
 }
 

@@ -106,9 +106,10 @@ function operandProblem(
       if (!dominators?.isAvailableFor(operand, { user, index }))
         return `${valueNamer(fn)(operand)} does not dominate this use of it`;
     } else if (operand instanceof Constant) {
-      const problem = operand.useLog === null ? undefined : constantProblem(operand, fn.parent);
+      if (operand.useLog === null) continue;
+      const problem = constantProblem(operand, fn.parent);
       if (problem !== undefined) return problem;
-      if (operand instanceof Func && user.info.form !== Form.call && operand.isIntrinsic)
+      if (user.info.form !== Form.call && operand instanceof Func && operand.isIntrinsic)
         return 'an intrinsic has no address';
     } else if (!belongsTo(operand, fn)) return 'this uses a value of another function';
     else if (operand instanceof Block && !user.info.terminator && user.info.form !== Form.call)

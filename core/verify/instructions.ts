@@ -17,7 +17,7 @@ import {
 import { compareType, gepType } from '../ir/result-types.ts';
 import { type FunctionType, I1, isSized, LABEL, METADATA, nestedMemberType, type Type, VOID } from '../ir/types.ts';
 import { attributesProblem, holdsFloats } from './attributes.ts';
-import { intrinsicProblem, invokeProblem, mustTailProblem, padProblem } from './calls.ts';
+import { calleeProblem, invokeProblem, mustTailProblem, padProblem } from './calls.ts';
 
 /** What is wrong, or undefined. */
 type Problem = string | undefined;
@@ -176,11 +176,11 @@ function callProblem(call: AnyInstruction): Problem {
       return mismatch(`argument ${index + 1}`, operands[index].type, params[index]);
   }
   let problem = attributesProblem(call.site.attributes, signature, operands, argCount);
-  if (callee instanceof Func && callee.isIntrinsic)
-    problem ??=
-      callee.valueType === signature
-        ? intrinsicProblem(call, callee)
-        : `@${callee.name} is called as ${signature}, but declared as ${callee.valueType}`;
+  if (
+    callee instanceof Func &&
+    (callee.plainAs?.type !== signature || callee.plainAs.name !== callee.label || callee.valueType !== signature)
+  )
+    problem ??= calleeProblem(call, callee);
   if (call.flagBits & Flag.musttail) problem ??= mustTailProblem(call, call.func!);
   if (call.info.name === 'invoke') problem ??= invokeProblem(call);
   return problem ?? pointerProblem(callee.type, signature) ?? mismatch('the result', call.type, signature.result);

@@ -3,6 +3,7 @@ import { copyFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { type Browser, chromium } from 'playwright-core';
+import { quote } from 'shell-quote';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { project } from '../plugins/lit/project.ts';
 import { PEERS, runPeer } from './peers.ts';
@@ -14,8 +15,8 @@ beforeAll(async () => {
 afterAll(() => browser.close());
 
 /** Opens the report of a run. The page must load nothing, and raise no error. */
-async function open({ passmill, cwd }: ReturnType<typeof project>, ...args: string[]) {
-  expect(await passmill([...args, '--report=report.html'])).toMatchObject({ status: 0 });
+async function open({ shell, cwd }: ReturnType<typeof project>, ...args: string[]) {
+  expect(shell(`passmill ${quote(args)} --report=report.html >/dev/null`)).toMatchObject({ status: 0 });
   const page = await browser.newPage({ viewport: { width: 1500, height: 860 } });
   const url = pathToFileURL(join(cwd, 'report.html')).href;
   const surprises: unknown[] = [];

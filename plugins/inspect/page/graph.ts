@@ -13,7 +13,7 @@ interface FlowBlock {
 /** Laying out more takes seconds, so it waits for a click. */
 const DRAWN_AT_ONCE = 150;
 /** The layout recurses along the longest path. */
-const MOST_BLOCKS = 2000;
+const MOST_BLOCKS = 1000;
 const [CHARACTER_WIDTH, HEIGHT] = [6.7, 34];
 
 function blocksOf(rows: readonly Row[], lines: readonly string[]): FlowBlock[] {
