@@ -3,7 +3,7 @@ import { mkdirSync } from 'node:fs';
 import { join, parse, resolve } from 'node:path';
 import type { Host } from '../host/command.ts';
 import { ClosedPipe, fileError, readInput, writeOutput } from '../host/files.ts';
-import { asLongRun } from '../host/long-runs.ts';
+import { runLengthFor, tunedFor } from '../host/long-runs.ts';
 import { type Source, UserError } from '../ir/source.ts';
 import { compile, type Compiled, createSession, type Recipe } from '../pipeline/compile.ts';
 import { type Diagnostic, Diagnostics, formatDiagnostic } from '../pipeline/diagnostics.ts';
@@ -174,6 +174,14 @@ export async function runDriver(spec: DriverSpec, args: readonly string[], outer
   if (inputs.length > 1 && outDir === undefined && !disableOutput)
     throw new UserError(`${inputs.length} inputs need --out-dir DIR or -disable-output`);
 
+  return tunedFor(inputs.length < MANY_INPUTS ? 'short' : 'long', () => runEach(spec, request, inputs));
+}
+
+/** From this many on, the inputs are one long run whatever their sizes. */
+const MANY_INPUTS = 4;
+
+async function runEach(spec: DriverSpec, request: Request, inputs: readonly string[]): Promise<number> {
+  const { host } = request;
   const written = new Map<string, string>();
   let status = 0;
   for (const input of inputs) {
@@ -193,8 +201,6 @@ export async function runDriver(spec: DriverSpec, args: readonly string[], outer
   return status;
 }
 
-const LONG_RUN_BYTES = 2 ** 19;
-
 async function runOn(job: Job, recipe: DriverRecipe, written: Map<string, string>): Promise<number> {
   const { request, input, source } = job;
   const { host, flags } = request;
@@ -211,8 +217,10 @@ async function runOn(job: Job, recipe: DriverRecipe, written: Map<string, string
   try {
     const silent = { ...recipe, steps: [...recipe.steps, ...(format?.lowering ?? [])], format: undefined };
     const run = (): Promise<Compiled> => compile(source, disableOutput ? silent : recipe, session, host.registry);
-    const isLong = source.bytes.length * request.inputs.length > LONG_RUN_BYTES;
-    const { output } = await (isLong ? asLongRun(run) : run());
+    const { output } = await tunedFor(
+      job.inputs.length < MANY_INPUTS ? runLengthFor(source.bytes.length) : 'short',
+      run,
+    );
     if (output) await writeOutput(host, outputPath(input, format!.extensions[0], recipe, request, written), output);
   } catch (error) {
     print();

@@ -13,3 +13,4 @@ export { fileError, readInput, writeOutput } from './files.ts';
 export { processHost } from './process-host.ts';
 export { programsNamed } from './programs.ts';
 export { VERSION } from './version.ts';
+export { tunedFor } from './long-runs.ts';

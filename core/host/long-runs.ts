@@ -1,18 +1,42 @@
-/** V8's flags for a run of a second or more, each with the value that it has otherwise. */
-const FLAGS = [
-  // The optimizing compiler would use twice as much processor time as passmill's own code, and its results would come late.
-  ['--max-inlined-bytecode-size-cumulative=300', '--max-inlined-bytecode-size-cumulative=920'],
-  // One large function would make V8 put all later ones in the old generation, where freeing them costs a full collection.
-  ['--no-allocation-site-pretenuring', '--allocation-site-pretenuring'],
-] as const;
+/**
+ * Sets V8 up for runs of a second or more. With its usual flags the optimizing compiler takes twice as much processor
+ * time as passmill's own code, and its results come too late.
+ */
+type Flag = readonly [wanted: string, usual: string];
 
-/** Runs the action under those flags. They are put back, since cached code is valid for one set of flags only. */
-export async function asLongRun<T>(action: () => Promise<T>): Promise<T> {
+const inlining = (budget: number): Flag => [
+  `--max-inlined-bytecode-size-cumulative=${budget}`,
+  '--max-inlined-bytecode-size-cumulative=920',
+];
+const without = (feature: string): Flag => [`--no-${feature}`, `--${feature}`];
+
+// Otherwise one large function makes V8 put all later ones in the old generation, where they are costly to free.
+const NO_PRETENURING = without('allocation-site-pretenuring');
+
+const PROFILES = {
+  /** Much code runs for a short while each, so compiling must be cheap. */
+  long: [
+    NO_PRETENURING,
+    inlining(100),
+    ...['turbo-loop-peeling', 'turbo-escape', 'turbo-inline-array-builtins'].map(without),
+  ],
+  /** The readers and writers run long enough to repay better code. */
+  huge: [NO_PRETENURING, inlining(300)],
+};
+
+export type RunLength = keyof typeof PROFILES | 'short';
+
+export const runLengthFor = (bytes: number): RunLength =>
+  bytes > 2 ** 23 ? 'huge' : bytes > 2 ** 18 ? 'long' : 'short';
+
+/** Runs the action under the flags for its length. They are put back, since cached code fits one set of flags only. */
+export async function tunedFor<T>(length: RunLength, action: () => Promise<T>): Promise<T> {
+  if (length === 'short') return action();
   const { setFlagsFromString } = await import('node:v8');
-  for (const [flag] of FLAGS) setFlagsFromString(flag);
+  for (const [wanted] of PROFILES[length]) setFlagsFromString(wanted);
   try {
     return await action();
   } finally {
-    for (const [, usual] of FLAGS) setFlagsFromString(usual);
+    for (const [, usual] of PROFILES[length]) setFlagsFromString(usual);
   }
 }

@@ -2,7 +2,7 @@
 import { availableParallelism } from 'node:os';
 import { relative, resolve } from 'node:path';
 import { option, options, type OptionsOf, UserError } from 'passmill';
-import { fileError, type Host, reportError, writeOutput } from 'passmill/host';
+import { fileError, type Host, reportError, tunedFor, writeOutput } from 'passmill/host';
 import { LIT_COMMANDS } from '../catalog.ts';
 import { parseFlags } from '../flags.ts';
 import { discoverTests } from './discover.ts';
@@ -72,6 +72,8 @@ function selectTests(paths: readonly string[], { filter = '', shard = '1/1' }: F
   return tests.filter((_, index) => index % shares === share - 1);
 }
 
+const MANY_TESTS = 200;
+
 async function runAll(tests: readonly string[], makeRunner: () => Runner, flags: Flags, host: Host): Promise<number> {
   const reporter = new Reporter(host, flags.verbose);
   await reporter.start(tests.length);
@@ -123,7 +125,8 @@ export async function run(args: readonly string[], host: Host): Promise<number> 
     script ? new TestThread(script, settings.timeout) : { run: runHere, close: async () => undefined };
   const paths = (operands.length > 0 ? operands : ['.']).map((path) => resolve(host.cwd, path));
   const tests = selectTests(paths, flags, host);
-  if (!flags.watch) return runAll(tests, makeRunner, flags, host);
+  if (!flags.watch)
+    return tunedFor(tests.length < MANY_TESTS ? 'short' : 'long', () => runAll(tests, makeRunner, flags, host));
 
   const { watchFiles } = await import('./watch.ts');
   return watchFiles([host.cwd, ...paths], settings.tempDir, async (changed) => {
