@@ -102,7 +102,10 @@ function mergeValues(block: Block, bypasses: readonly Bypass[], dominators: Domi
   return block.instructions.flatMap((original) => {
     const outside = original.uses.filter((use) => blockOfUse(use) !== block);
     if (!outside.length || !bypasses[0].values.has(original)) return [];
-    const updater = new SsaUpdater(original.type, dominators, { name: original.name, queried: outside.map(blockOfUse) }).define(block, original);
+    const updater = new SsaUpdater(original.type, dominators, {
+      name: original.name,
+      queried: outside.map(blockOfUse),
+    }).define(block, original);
     for (const path of bypasses) updater.define(path.block, path.values.get(original)!);
     for (const use of outside) updater.rewriteUse(use);
     return updater.phis;
