@@ -42,4 +42,10 @@ export function quoteName(name: string): string {
 }
 
 /** The same text as a property key, which V8 compares with other keys and with literals by identity. */
-export const internalize = (text: string): string => Object.keys({ [text]: true })[0];
+export function internalize(text: string): string {
+  // An object without a prototype is a plain hash table, so the key gives it no new hidden class.
+  const table: Record<string, true> = Object.create(null);
+  table[text] = true;
+  for (const key in table) return key;
+  return text;
+}

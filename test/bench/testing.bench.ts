@@ -4,12 +4,13 @@ import { join } from 'node:path';
 import { PEERS, runPeer } from '../peers/peers.ts';
 import { compare, PASSMILL, SCRATCH, startTable } from './harness.ts';
 
-const TESTS = 1500;
+/** V8's warm-up weighs on the small suite, and hardly on the large one. */
+const SUITE_SIZES = [500, 5000];
 const llvmConfig = (flag: string) => runPeer('llvm-config-22', [flag]).toString().trim();
 const passmill = (...args: string[]) => runPeer(PASSMILL[0], [...PASSMILL.slice(1), ...args]).toString();
 
 /** Each test is one of darktable's functions, about as long as a pass test's, with a check for every line. */
-function writeSuite(folder: string, bin: string) {
+function writeSuite(folder: string, bin: string, size: number) {
   const sources = ['O2', 'raw'].flatMap((level) => {
     const from = join(PEERS, 'darktable-ir', level);
     return readdirSync(from).map((name) => readFileSync(join(from, name), 'utf8'));
@@ -17,7 +18,7 @@ function writeSuite(folder: string, bin: string) {
   const functions = new Set(sources.flatMap(smallModules));
   mkdirSync(folder);
   const modules = [...functions];
-  for (let index = 0; index < TESTS; index++) {
+  for (let index = 0; index < size; index++) {
     writeFileSync(
       join(folder, `${index}.ll`),
       `; RUN: %opt -passes=dce -S %s | FileCheck %s\n${modules[index % modules.length]}`,
@@ -133,10 +134,12 @@ function editLoop(bin: string) {
 
 export default function bench() {
   const bin = llvmConfig('--bindir');
-  const suite = join(SCRATCH, 'suite');
   startTable('Writing and testing passes');
-  writeSuite(suite, bin);
-  const ours = [...PASSMILL, 'test', '--substitute', '%opt=passmill', suite];
-  compare(`${TESTS} pass tests`, 'lit, opt-22, FileCheck', ours, [join(bin, 'lit'), '-q', suite], 1);
+  for (const size of SUITE_SIZES) {
+    const suite = join(SCRATCH, `suite-${size}`);
+    writeSuite(suite, bin, size);
+    const ours = [...PASSMILL, 'test', '--substitute', '%opt=passmill', suite];
+    compare(`${size} pass tests`, 'lit, opt-22, FileCheck', ours, [join(bin, 'lit'), '-q', suite], 1);
+  }
   editLoop(bin);
 }

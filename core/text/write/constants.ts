@@ -18,14 +18,15 @@ import { I8 } from '../../ir/types.ts';
 import { floatLiteral } from '../float-text.ts';
 import { Depends } from './output.ts';
 
+const FLAG_NAMES = Object.entries(Flag);
+
 /** ` nuw nsw` and the like, in LLVM's order. */
 export function flagsText(flags: number): string {
-  const spelled = (bits: number): string =>
-    Object.entries(Flag)
-      .map(([name, bit]) => (bits & bit ? ` ${name}` : ''))
-      .join('');
-  const shown = flags & ~TAIL_KINDS & ~(flags & Flag.inbounds ? Flag.nusw : 0);
-  return (shown & FAST_MATH) === FAST_MATH ? ` fast${spelled(shown & ~FAST_MATH)}` : spelled(shown);
+  const isFast = (flags & FAST_MATH) === FAST_MATH;
+  const shown = flags & ~TAIL_KINDS & ~(flags & Flag.inbounds ? Flag.nusw : 0) & ~(isFast ? FAST_MATH : 0);
+  let text = isFast ? ' fast' : '';
+  if (shown) for (const [name, bit] of FLAG_NAMES) if (shown & bit) text += ` ${name}`;
+  return text;
 }
 
 /** Gives the unnamed values of a function the numbers that LLVM would, in their `slot`. */

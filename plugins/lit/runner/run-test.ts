@@ -1,5 +1,5 @@
 /** Runs one test file and gives its verdict, under lit's names. */
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { onLine, ScriptError } from './errors.ts';
@@ -86,7 +86,7 @@ export async function runTest(
 
 /** An empty folder for one test. Emptying a folder is much quicker than making and removing one. */
 function workingFolder(test: string, { tempDir, scratch }: RunSettings): string {
-  mkdirSync(tempDir ?? scratch, { recursive: true });
+  if (tempDir || !existsSync(scratch)) mkdirSync(tempDir ?? scratch, { recursive: true });
   if (tempDir) return mkdtempSync(join(tempDir, `${basename(test)}-`));
   for (const name of readdirSync(scratch)) removeScratch(join(scratch, name));
   return scratch;
