@@ -184,12 +184,22 @@ async function runEach(spec: DriverSpec, request: Request, inputs: readonly stri
   const { host } = request;
   const written = new Map<string, string>();
   let status = 0;
+  // Among many inputs, each output is put in place while the next input is compiled.
+  let writing = Promise.resolve(0);
   for (const input of inputs) {
+    const write = async (path: string, output: readonly Uint8Array[]): Promise<void> => {
+      if (inputs.length === 1) return writeOutput(host, path, output);
+      const earlier = await writing;
+      writing = writeOutput(host, path, output).then(
+        () => earlier,
+        (error) => reportError(error, host, input),
+      );
+    };
     let job: Job | undefined;
     try {
       const recipe = await spec.recipe(request, input);
       job = { request, inputs, input, source: readInput(host, input), recipe };
-      status = Math.max(status, await runOn(job, recipe, written));
+      status = Math.max(status, await runOn(job, recipe, written, write));
     } catch (error) {
       if (error instanceof ClosedPipe) throw error;
       const isBug = error instanceof PassCrash || error instanceof BrokenIR;
@@ -198,10 +208,15 @@ async function runEach(spec: DriverSpec, request: Request, inputs: readonly stri
       if (found) host.stderr.write(found.note);
     }
   }
-  return status;
+  return Math.max(status, await writing);
 }
 
-async function runOn(job: Job, recipe: DriverRecipe, written: Map<string, string>): Promise<number> {
+async function runOn(
+  job: Job,
+  recipe: DriverRecipe,
+  written: Map<string, string>,
+  write: (path: string, output: readonly Uint8Array[]) => Promise<void>,
+): Promise<number> {
   const { request, input, source } = job;
   const { host, flags } = request;
   const { disableOutput, remarks } = parseOptions(DRIVER_OPTIONS, flags);
@@ -221,7 +236,7 @@ async function runOn(job: Job, recipe: DriverRecipe, written: Map<string, string
       job.inputs.length < MANY_INPUTS ? runLengthFor(source.bytes.length) : 'short',
       run,
     );
-    if (output) await writeOutput(host, outputPath(input, format!.extensions[0], recipe, request, written), output);
+    if (output) await write(outputPath(input, format!.extensions[0], recipe, request, written), output);
   } catch (error) {
     print();
     throw error;

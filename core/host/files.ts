@@ -9,13 +9,13 @@ import {
   readFileSync,
   readlinkSync,
   realpathSync,
-  renameSync,
+  rename,
   rmSync,
   statSync,
   writeSync,
 } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { getSystemErrorMap } from 'node:util';
+import { getSystemErrorMap, promisify } from 'node:util';
 import { Source, UserError } from '../ir/source.ts';
 import type { Host } from './command.ts';
 
@@ -91,7 +91,7 @@ function followDanglingLinks(path: string): string {
     : path;
 }
 
-function replaceFile(target: string, chunks: readonly Uint8Array[], mode: number | undefined): void {
+async function replaceFile(target: string, chunks: readonly Uint8Array[], mode: number | undefined): Promise<void> {
   const temporary = join(
     dirname(target),
     `.${basename(target).slice(0, 40)}.${Math.random().toString(36).slice(2)}.tmp`,
@@ -99,7 +99,8 @@ function replaceFile(target: string, chunks: readonly Uint8Array[], mode: number
   const descriptor = openSync(temporary, 'wx');
   try {
     writeChunks(descriptor, chunks, mode);
-    renameSync(temporary, target);
+    // Replacing a file waits for the disk, during which the next input can be compiled.
+    await promisify(rename)(temporary, target);
   } catch (error) {
     rmSync(temporary, { force: true });
     throw error;
@@ -109,18 +110,16 @@ function replaceFile(target: string, chunks: readonly Uint8Array[], mode: number
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 /** Ctrl-C takes effect only after `action`, so that it leaves no temporary file. */
-async function withSignalsHeld(action: () => void): Promise<void> {
-  const release = (): void => SIGNALS.forEach((signal) => process.off(signal, deliver));
-  const deliver = (signal: NodeJS.Signals): void => {
-    release();
-    process.kill(process.pid, signal);
-  };
-  SIGNALS.forEach((signal) => process.on(signal, deliver));
+async function withSignalsHeld(action: () => Promise<void>): Promise<void> {
+  let received: NodeJS.Signals | undefined;
+  const hold = (signal: NodeJS.Signals): void => void (received = signal);
+  for (const signal of SIGNALS) process.on(signal, hold);
   try {
-    action();
+    await action();
   } finally {
     // Two turns of the event loop hold one full poll for signals.
     await new Promise((done) => setImmediate(() => setImmediate(done)));
-    release();
+    for (const signal of SIGNALS) process.off(signal, hold);
+    if (received) process.kill(process.pid, received);
   }
 }

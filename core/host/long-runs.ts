@@ -10,18 +10,20 @@ const inlining = (budget: number): Flag => [
 ];
 const without = (feature: string): Flag => [`--no-${feature}`, `--${feature}`];
 
-// Otherwise one large function makes V8 put all later ones in the old generation, where they are costly to free.
-const NO_PRETENURING = without('allocation-site-pretenuring');
+const ALWAYS: readonly Flag[] = [
+  // Otherwise one large function makes V8 put all later ones in the old generation, where they are costly to free.
+  without('allocation-site-pretenuring'),
+  // The young generation starts small, and each collection of it copies the module that is in work.
+  ['--semi-space-growth-factor=16', '--semi-space-growth-factor=2'],
+  without('turbo-loop-peeling'),
+  without('turbo-escape'),
+];
 
 const PROFILES = {
   /** Much code runs for a short while each, so compiling must be cheap. */
-  long: [
-    NO_PRETENURING,
-    inlining(100),
-    ...['turbo-loop-peeling', 'turbo-escape', 'turbo-inline-array-builtins'].map(without),
-  ],
+  long: [...ALWAYS, inlining(100), without('turbo-inline-array-builtins')],
   /** The readers and writers run long enough to repay better code. */
-  huge: [NO_PRETENURING, inlining(300)],
+  huge: [...ALWAYS, inlining(450)],
 };
 
 export type RunLength = keyof typeof PROFILES | 'short';

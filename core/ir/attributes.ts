@@ -130,9 +130,9 @@ export class AttributeSet implements Iterable<Attribute> {
   }
 
   without(...names: readonly string[]): AttributeSet {
-    return names.some((name) => this.has(name))
-      ? AttributeSet.of(...this.items.filter((item) => !names.includes(item.name)))
-      : this;
+    if (!names.some((name) => this.has(name))) return this;
+    const kept = this.items.filter((item) => !names.includes(item.name));
+    return kept.length ? new AttributeSet(kept) : AttributeSet.EMPTY;
   }
 
   equals(other: AttributeSet): boolean {

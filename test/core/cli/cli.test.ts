@@ -112,6 +112,14 @@ describe('outputs', () => {
     );
   });
 
+  it('of many inputs fail the run if one cannot be written', () => {
+    write('out/good.ll/in the way', '');
+    write('other.ll', GOOD);
+    const { status, stderr } = passmill(['-S', 'good.ll', 'other.ll', '--out-dir', 'out']);
+    expect([status, read('out/other.ll').includes('@f')]).toEqual([1, true]);
+    expect(stderr).toMatch(/^good.ll: error: cannot write out\/good.ll: .*\n$/);
+  });
+
   it('end without a word when the pipe closes', () => {
     write('big.ll', Array.from({ length: 20_000 }, (_, index) => `declare void @f${index}()`).join('\n'));
     const { stdout, stderr } = spawnSync(
