@@ -217,6 +217,7 @@ export {
 export * from './simplify/rule.ts';
 export * from './simplify/simplify.ts';
 export { type LaneSource, splatSource, traceLane, traceMember } from './simplify/vectors.ts';
+export * from './analysis/handles.ts';
 export * from './utils/erase.ts';
 export * from './utils/pointers.ts';
 export * from './utils/speculation.ts';

@@ -1,4 +1,5 @@
 /** Replacing a call by the body of its callee. */
+import { Handles } from '../analysis/handles.ts';
 import { createInstruction } from '../ir/any-instruction.ts';
 import type { Block } from '../ir/block.ts';
 import { Builder } from '../ir/builder.ts';
@@ -13,7 +14,6 @@ import { I32, I64, I8, type PointerType, type Type, VOID } from '../ir/types.ts'
 import type { Value } from '../ir/value.ts';
 import type { AllocaInst, CallInst, ReturnInst } from '../ir/views.ts';
 import { mergeIntoPredecessor, splitBlock, suffixed } from './blocks.ts';
-import { isHandleType } from '../utils/pointers.ts';
 import { InlinedMetadata } from './inline-debug.ts';
 
 const CONTROL_BUNDLE = 'convergencectrl';
@@ -122,7 +122,7 @@ function restoreStack(call: CallInst, returns: readonly ReturnInst[]): void {
 function mergeResults(call: CallInst, returns: readonly ReturnInst[], tail: Block): Value {
   const values = returns.map((exit) => exit.value!);
   if (values.every((value) => value === values[0])) return values[0] ?? poison(call.type);
-  if (isHandleType(call.type)) {
+  if (new Handles().has(call)) {
     const slot = addSlot(call, call.type, '');
     for (const exit of returns) Builder.before(exit).store(exit.value!, slot);
     return Builder.atStart(tail).load(call.type, slot);

@@ -1,5 +1,6 @@
 /** Turns stack slots that are only loaded and stored whole into SSA values. */
 import type { DominatorTree } from '../analysis/dominator-tree.ts';
+import { Handles } from '../analysis/handles.ts';
 import { lifetimePointer } from '../analysis/memory-location.ts';
 import type { Block } from '../ir/block.ts';
 import { Constant, numberOf, undef } from '../ir/constants.ts';
@@ -8,7 +9,6 @@ import { Flag } from '../ir/opcodes.ts';
 import type { Value } from '../ir/value.ts';
 import type { AllocaInst, DebugInst, PhiInst } from '../ir/views.ts';
 import { insertDebugValue } from './debug-values.ts';
-import { isHandleType } from '../utils/pointers.ts';
 import { removeTrivialPhis, SsaUpdater } from './ssa-updater.ts';
 
 export const isLifetimeMarker = (instruction: Instruction): boolean => lifetimePointer(instruction) !== undefined;
@@ -57,6 +57,7 @@ class Promotion {
   readonly phis: PhiInst[] = [];
   /** What each load reads, which may be another load. */
   private readonly loaded = new Map<Value, Value>();
+  private readonly handles = new Handles();
   private readonly places = new Map<Block, Instruction | undefined>();
 
   constructor(private readonly dominators: DominatorTree) {}
@@ -81,7 +82,7 @@ class Promotion {
     for (const [block, value] of ends) updater.define(block, value);
     for (const load of exposed) this.loaded.set(load, updater.valueAtStart(load.block));
     const { phis } = updater;
-    if (phis.length && isHandleType(type)) {
+    if (phis.length && this.handles.has(exposed[0])) {
       for (const access of accesses) this.loaded.delete(access);
       for (const phi of phis) phi.removeIncoming(() => true);
       for (const phi of phis) phi.erase();

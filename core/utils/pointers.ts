@@ -104,15 +104,3 @@ export function splitOffset(pointer: Value, layout: DataLayout): BaseAndOffset {
   }
   return { base, offset };
 }
-
-const HANDLE_NAME = /^(opencl\.(image|sampler)|spirv\.(\w*Image|Sampler))/;
-
-/**
- * Whether the type is that of an image, a sampler or a token, or holds one. Back ends must trace such a value to its
- * source, so no pass may put one into a new phi or select.
- */
-export function isHandleType(type: Type): boolean {
-  if (type.kind === 'target') return HANDLE_NAME.test(type.name);
-  if (type.kind === 'pointer') return type.pointee?.kind === 'struct' && HANDLE_NAME.test(String(type.pointee.name));
-  return type.kind === 'token' || (type.kind !== 'function' && type.parts.some(isHandleType));
-}

@@ -19,9 +19,9 @@ import {
   foldInstruction,
   type Func,
   type FunctionPass,
+  Handles,
   type Instruction,
   isConvergent,
-  isHandleType,
   isLifetimeMarker,
   mapValue,
   pass,
@@ -55,10 +55,10 @@ function decidingPhi(block: Block): PhiInst | undefined {
 }
 
 /** How many instructions each new path would need. */
-function copyCost(block: Block): number {
+function copyCost(block: Block, handles: Handles): number {
   let cost = 0;
   for (const instruction of block.instructions) {
-    if (isHandleType(instruction.type) || instruction.is('alloca')) return Infinity;
+    if (handles.has(instruction) || instruction.is('alloca')) return Infinity;
     if (isConvergent(instruction) || (instruction.isCall() && instruction.hasAttribute('noduplicate'))) return Infinity;
     const isFree = instruction.is('phi', 'br', 'switch') || instruction.isDebug() || isLifetimeMarker(instruction);
     if (!isFree && (instruction !== block.last!.operands[0] || instruction.useCount > 1)) cost++;
@@ -129,11 +129,12 @@ export class JumpThreading implements FunctionPass {
     removeUnreachableBlocks(fn);
     const before = this.dominators.of(fn);
     const headers = cycleHeaders(before);
+    const handles = new Handles();
     const threaded: [Block, Bypass[]][] = [];
     for (const block of before.reversePostOrder) {
       const phi = headers.has(block) || block.isAddressTaken || block.isPad ? undefined : decidingPhi(block);
       const decided = phi ? [...decidedEdges(block, phi)].filter(([target]) => !headers.has(target)) : [];
-      if (!decided.length || copyCost(block) * decided.length > MAX_COPIES) continue;
+      if (!decided.length || copyCost(block, handles) * decided.length > MAX_COPIES) continue;
       threaded.push([block, decided.map(([target, edges]) => bypass(block, edges, target))]);
     }
     if (!threaded.length) return;

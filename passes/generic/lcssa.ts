@@ -15,8 +15,8 @@ import {
   createInstruction,
   type Func,
   type FunctionPass,
+  Handles,
   type Instruction,
-  isHandleType,
   type LoopInfo,
   Loops,
   pass,
@@ -28,10 +28,10 @@ import {
  * Closes the loops around the value, and returns the phis that this took, which may lie in further loops. A
  * use gets the phi in its highest dominator outside the loops that it leaves: that is an exit, or the block where exits meet.
  */
-function close(value: Instruction, loops: LoopInfo): Iterable<PhiInst> {
+function close(value: Instruction, loops: LoopInfo, handles: Handles): Iterable<PhiInst> {
   const { dominators } = loops;
   const loop = loops.loopOf(value.block);
-  if (!loop || !value.isUsed || isHandleType(value.type)) return [];
+  if (!loop || !value.isUsed || handles.has(value)) return [];
   const name = value.name.includes('.lcssa') ? value.name.replace(/\d+$/, '') : suffixed(value, '.lcssa');
   const phis = new Map<Block, PhiInst>();
   const valueIn = (block: Block): Instruction => {
@@ -62,6 +62,7 @@ export class Lcssa implements FunctionPass {
     const loops = this.loops.of(fn);
     if (!loops.all.length) return;
     const values = fn.instructions;
-    for (const value of values) for (const phi of close(value, loops)) values.push(phi);
+    const handles = new Handles();
+    for (const value of values) for (const phi of close(value, loops, handles)) values.push(phi);
   }
 }

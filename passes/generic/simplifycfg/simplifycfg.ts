@@ -15,6 +15,7 @@ import {
   type DominatorTree,
   type Func,
   type FunctionPass,
+  Handles,
   makeUnreachable,
   mergeIntoPredecessor,
   onlyIncoming,
@@ -66,21 +67,22 @@ export class SimplifyCfg implements FunctionPass {
   ) {}
 
   run(fn: Func): void {
+    const handles = new Handles();
     for (let round = 0; round < MAX_ROUNDS && fn.entry.next; round++) {
       if (this.dominators.of(fn).tree.reversePostOrder.length < fn.blocks.length) removeUnreachableBlocks(fn);
       const { cfgEdits } = fn;
       const dominators = this.dominators.of(fn);
       const order = dominators.reversePostOrder;
       const headers = cycleHeaders(dominators);
-      for (const block of order) if (!block.erased) this.onTheWayDown(block);
-      for (const block of order.reverse()) if (!block.erased) this.onTheWayUp(block, headers);
+      for (const block of order) if (!block.erased) this.onTheWayDown(block, handles);
+      for (const block of order.reverse()) if (!block.erased) this.onTheWayUp(block, headers, handles);
       if (fn.cfgEdits === cfgEdits) return;
     }
     removeUnreachableBlocks(fn);
   }
 
   /** What is learnt about a block here helps with those that follow it. */
-  private onTheWayDown(block: Block): void {
+  private onTheWayDown(block: Block, handles: Handles): void {
     if (block.prev && !block.isUsed) {
       if (!block.first!.is('unreachable')) makeUnreachable(block.first!);
       return;
@@ -94,14 +96,14 @@ export class SimplifyCfg implements FunctionPass {
       mergeIntoPredecessor(next);
       foldTerminator(block);
     }
-    mergeConditions(block, this.options.speculation / 2);
+    mergeConditions(block, this.options.speculation / 2, handles);
   }
 
   /** Inner conditionals come first, so a nest collapses in one sweep. */
-  private onTheWayUp(block: Block, headers: ReadonlySet<Block>): void {
+  private onTheWayUp(block: Block, headers: ReadonlySet<Block>, handles: Handles): void {
     if (block.prev && !block.isUsed) return;
     foldTerminator(block);
-    if (convertToSelects(block, this.options.speculation)) {
+    if (convertToSelects(block, this.options.speculation, handles)) {
       const next = continuation(block);
       if (next && isShort(next)) mergeIntoPredecessor(next);
     }

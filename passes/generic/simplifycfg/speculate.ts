@@ -5,9 +5,9 @@ import {
   bool,
   createInstruction,
   dropGuardedFacts,
+  type Handles,
   type Instruction,
   isAggregate,
-  isHandleType,
   isSafeToSpeculate,
   onlyIncoming,
   type PhiInst,
@@ -43,9 +43,9 @@ function hoistBody(block: Block, before: Instruction): void {
 }
 
 /** The phis of `join` that tell two of its predecessors apart, unless one of them cannot become a select. */
-function phisToSelect(join: Block, first: Block, second: Block): PhiInst[] | undefined {
+function phisToSelect(join: Block, first: Block, second: Block, handles: Handles): PhiInst[] | undefined {
   const differing = join.phis.filter((phi) => phi.incomingFor(first) !== phi.incomingFor(second));
-  return differing.some(({ type }) => isHandleType(type) || isAggregate(type)) ? undefined : differing;
+  return differing.some((phi) => isAggregate(phi.type) || handles.has(phi)) ? undefined : differing;
 }
 
 function eraseArm(arm: Block): void {
@@ -56,7 +56,7 @@ function eraseArm(arm: Block): void {
 const MAX_SELECTS = 4;
 
 /** Turns an `if` or an `if`-`else` whose arms are cheap into selects. */
-export function convertToSelects(head: Block, budget: number): boolean {
+export function convertToSelects(head: Block, budget: number, handles: Handles): boolean {
   const branch = head.last!;
   if (!branch.is('br') || !branch.condition) return false;
   const { condition, successors: targets } = branch;
@@ -71,7 +71,7 @@ export function convertToSelects(head: Block, budget: number): boolean {
   const arms = targets.filter((target) => target !== join);
   if (arms.reduce((cost, arm) => cost + speculationCost(arm, budget), 0) > budget) return false;
   const [fromTrue, fromFalse] = targets.map((target) => (target === join ? head : target));
-  const selected = phisToSelect(join, fromTrue, fromFalse);
+  const selected = phisToSelect(join, fromTrue, fromFalse, handles);
   if (!selected || selected.length > MAX_SELECTS) return false;
 
   const loopId = [head, ...arms].map((block) => block.last!.getMetadata('llvm.loop')).find(Boolean);
@@ -96,7 +96,7 @@ export function convertToSelects(head: Block, budget: number): boolean {
 }
 
 /** Makes one branch of two that share a target: `if (a) if (b) x` becomes `if (a && b) x`. */
-export function mergeConditions(block: Block, budget: number): boolean {
+export function mergeConditions(block: Block, budget: number, handles: Handles): boolean {
   const second = block.last!;
   if (!second.is('br') || !second.condition) return false;
   const head = block.onlyPredecessor;
@@ -107,7 +107,7 @@ export function mergeConditions(block: Block, budget: number): boolean {
   const [ifTrue, ifFalse] = second.successors;
   if ((shared === ifTrue) === (shared === ifFalse)) return false;
   if (first.getMetadata('llvm.loop') && second.getMetadata('llvm.loop')) return false;
-  const selected = phisToSelect(shared, head, block);
+  const selected = phisToSelect(shared, head, block, handles);
   if (!selected || speculationCost(block, budget) + selected.length > budget) return false;
 
   hoistBody(block, first);
