@@ -2,7 +2,7 @@ import type { Block } from '../ir/block.ts';
 import type { Func } from '../ir/function.ts';
 import { Instruction } from '../ir/instruction.ts';
 import type { Use, Value } from '../ir/value.ts';
-import { GraphDominators } from './graph-dominators.ts';
+import { filled, GraphDominators } from './graph-dominators.ts';
 import { GraphFrontiers } from './graph-frontiers.ts';
 
 /** A function's control-flow graph as it was at one moment, with blocks named by their positions. */
@@ -14,14 +14,21 @@ export class FlowGraph {
   private positions: Map<Block, number> | undefined = undefined;
 
   constructor(fn: Func) {
-    this.blocks = fn.blocks;
-    this.predecessors = this.blocks.map(() => []);
-    this.successors = this.blocks.map((block, from) =>
-      block.successors.map(({ position }) => {
-        this.predecessors[position].push(from);
-        return position;
-      }),
-    );
+    const blocks = (this.blocks = fn.blocks);
+    const successors = (this.successors = Array<number[]>(blocks.length));
+    const predecessors = (this.predecessors = Array<number[]>(blocks.length));
+    const entering = filled(blocks.length, 0);
+    for (let from = 0; from < blocks.length; from++) {
+      const targets = blocks[from].successors;
+      const positions = (successors[from] = Array<number>(targets.length));
+      for (let edge = 0; edge < targets.length; edge++) entering[(positions[edge] = targets[edge].position)]++;
+    }
+    for (let to = 0; to < blocks.length; to++) predecessors[to] = Array<number>(entering[to]);
+    for (let from = blocks.length - 1; from >= 0; from--) {
+      const positions = successors[from];
+      for (let edge = 0; edge < positions.length; edge++)
+        predecessors[positions[edge]][--entering[positions[edge]]] = from;
+    }
   }
 
   /** -1 for a block that was added later. */
@@ -52,7 +59,10 @@ export class DominatorTree {
 
   /** The reachable blocks, each after its dominators and after its predecessors except along back edges. */
   get reversePostOrder(): Block[] {
-    return this.tree.reversePostOrder.map((index) => this.graph.blocks[index]);
+    const order = this.tree.reversePostOrder;
+    const blocks = Array<Block>(order.length);
+    for (let at = 0; at < order.length; at++) blocks[at] = this.graph.blocks[order[at]];
+    return blocks;
   }
 
   /** The reachable blocks, each followed at once by those that it dominates. */

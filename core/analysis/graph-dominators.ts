@@ -3,11 +3,18 @@ export type Adjacency = readonly (readonly number[])[];
 
 const NONE = -1;
 
+/** An array of just this length. One that grows by `push` takes several times the memory. */
+export function filled<T>(length: number, value: T): T[] {
+  const items = Array<T>(length);
+  for (let index = 0; index < length; index++) items[index] = value;
+  return items;
+}
+
 export class GraphDominators {
   /** Each node's immediate dominator; -1 for the root and for nodes that it does not reach. */
   readonly idom: number[];
   /** The reached nodes, each after all its predecessors except along back edges. */
-  readonly reversePostOrder: number[] = [];
+  readonly reversePostOrder: number[];
   /** Each node's position in a preorder walk of the dominator tree; -1 if it is not reached. */
   readonly entered: number[];
   /** The number of nodes that each node dominates, itself included. */
@@ -15,25 +22,20 @@ export class GraphDominators {
   private jumps: number[] | undefined = undefined;
 
   constructor(successors: Adjacency, predecessors: Adjacency, root: number) {
-    const filled = (value: number): number[] => successors.map(() => value);
-    const preorder = filled(NONE);
-    const nodes: number[] = [];
-    const parent: number[] = [];
-    this.search(successors, root, preorder, nodes, parent);
-    const dominator = semiNca(predecessors, preorder, nodes, parent);
-
-    this.idom = filled(NONE);
-    this.weight = filled(1);
-    this.entered = filled(NONE);
-    for (let i = nodes.length - 1; i > 0; i--)
-      this.weight[(this.idom[nodes[i]] = nodes[dominator[i]])] += this.weight[nodes[i]];
-    const nextFree = filled(1);
-    this.entered[root] = 0;
-    for (const node of this.reversePostOrder) {
-      if (node === root) continue;
-      this.entered[node] = nextFree[this.idom[node]];
-      nextFree[this.idom[node]] += this.weight[node];
-      nextFree[node] = this.entered[node] + 1;
+    const { length } = successors;
+    const search = new DepthFirstSearch(successors, root);
+    const order = (this.reversePostOrder = search.reversePostOrder);
+    const idom = (this.idom = immediateDominators(predecessors, search));
+    const weight = (this.weight = filled(length, 1));
+    const entered = (this.entered = filled(length, NONE));
+    for (let at = order.length - 1; at > 0; at--) weight[idom[order[at]]] += weight[order[at]];
+    const nextFree = filled(length, 1);
+    entered[root] = 0;
+    for (let at = 1; at < order.length; at++) {
+      const node = order[at];
+      entered[node] = nextFree[idom[node]];
+      nextFree[idom[node]] += weight[node];
+      nextFree[node] = entered[node] + 1;
     }
   }
 
@@ -71,61 +73,87 @@ export class GraphDominators {
     }
     return jumps;
   }
+}
 
-  private search(successors: Adjacency, root: number, preorder: number[], nodes: number[], parent: number[]): void {
-    const path = [root];
-    const nextEdge = [0];
-    preorder[root] = nodes.push(root) - 1;
-    parent.push(0);
-    while (path.length) {
-      const top = path.length - 1;
-      const node = path[top];
-      if (nextEdge[top] === successors[node].length) {
-        this.reversePostOrder.push(path.pop()!);
-        nextEdge.pop();
+class DepthFirstSearch {
+  /** Each node's number in preorder. */
+  readonly preorder: number[];
+  /** By preorder number: the node, and its parent's number. */
+  readonly nodes: number[];
+  readonly parent: number[];
+  readonly reversePostOrder: number[];
+
+  constructor(successors: Adjacency, root: number) {
+    const { length } = successors;
+    const preorder = (this.preorder = filled(length, NONE));
+    const nodes = (this.nodes = filled(length, root));
+    const parent = (this.parent = filled(length, NONE));
+    const order = filled(length, root);
+    const nextEdge = filled(length, 0);
+    let reached = 1;
+    let unfinished = length;
+    for (let at = (preorder[root] = 0); at !== NONE;) {
+      const targets = successors[nodes[at]];
+      if (nextEdge[at] === targets.length) {
+        order[--unfinished] = nodes[at];
+        at = parent[at];
         continue;
       }
-      const successor = successors[node][nextEdge[top]++];
-      if (preorder[successor] !== NONE) continue;
-      preorder[successor] = nodes.push(successor) - 1;
-      parent.push(preorder[node]);
-      path.push(successor);
-      nextEdge.push(0);
+      const target = targets[nextEdge[at]++];
+      if (preorder[target] !== NONE) continue;
+      nodes[reached] = target;
+      parent[reached] = at;
+      at = preorder[target] = reached++;
     }
-    this.reversePostOrder.reverse();
+    this.reversePostOrder = unfinished ? order.slice(unfinished) : order;
   }
 }
 
-/** Immediate dominators, with nodes named by their preorder numbers. */
-function semiNca(predecessors: Adjacency, preorder: number[], nodes: number[], parent: number[]): number[] {
-  const semi = nodes.map((_, i) => i);
-  const best = [...semi];
-  const ancestor = [...parent];
+/** With nodes named by their preorder numbers. */
+function semidominators(predecessors: Adjacency, search: DepthFirstSearch): number[] {
+  const { preorder, nodes, parent } = search;
+  const semi = filled(nodes.length, 0);
+  const best = filled(nodes.length, 0);
+  const ancestor = parent.slice();
   const path: number[] = [];
-  for (let w = nodes.length - 1; w > 0; w--) {
-    semi[w] = parent[w];
-    for (const predecessor of predecessors[nodes[w]]) {
-      const v = preorder[predecessor];
+  for (let w = search.reversePostOrder.length - 1; w > 0; w--) {
+    let least = parent[w];
+    const sources = predecessors[nodes[w]];
+    for (let edge = 0; edge < sources.length; edge++) {
+      const v = preorder[sources[edge]];
       if (v === NONE) continue;
       // Compress the path from v up through the nodes that are already done, which are those above w.
       for (let u = v; u > w && ancestor[u] > w; u = ancestor[u]) path.push(u);
       while (path.length) {
         const u = path.pop()!;
         const above = ancestor[u];
-        if (semi[best[above]] < semi[best[u]]) best[u] = best[above];
+        if (best[above] < best[u]) best[u] = best[above];
         ancestor[u] = ancestor[above];
       }
-      semi[w] = Math.min(semi[w], semi[best[v]]);
+      const candidate = v > w ? best[v] : v;
+      if (candidate < least) least = candidate;
     }
+    semi[w] = best[w] = least;
   }
-  // The nearest common ancestor of the parent and the semidominator. Skew-binary jumps keep each search logarithmic.
-  const [dominator, jump, depth] = [[0], [0], [0]];
-  for (let w = 1; w < nodes.length; w++) {
+  return semi;
+}
+
+/** The nearest common ancestor of the parent and the semidominator. Skew-binary jumps keep each search logarithmic. */
+function immediateDominators(predecessors: Adjacency, search: DepthFirstSearch): number[] {
+  const { nodes, parent, reversePostOrder } = search;
+  // Each entry turns from the semidominator into the dominator.
+  const dominator = semidominators(predecessors, search);
+  const jump = filled(nodes.length, 0);
+  const depth = filled(nodes.length, 0);
+  const idom = filled(nodes.length, NONE);
+  for (let w = 1; w < reversePostOrder.length; w++) {
+    const semi = dominator[w];
     let d = parent[w];
-    while (d > semi[w]) d = jump[d] > semi[w] ? jump[d] : dominator[d];
-    dominator.push(d);
-    depth.push(depth[d] + 1);
-    jump.push(depth[d] - depth[jump[d]] === depth[jump[d]] - depth[jump[jump[d]]] ? jump[jump[d]] : d);
+    while (d > semi) d = jump[d] > semi ? jump[d] : dominator[d];
+    dominator[w] = d;
+    depth[w] = depth[d] + 1;
+    jump[w] = depth[d] - depth[jump[d]] === depth[jump[d]] - depth[jump[jump[d]]] ? jump[jump[d]] : d;
+    idom[nodes[w]] = nodes[d];
   }
-  return dominator;
+  return idom;
 }

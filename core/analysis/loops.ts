@@ -5,6 +5,7 @@ import { analysis } from '../pipeline/analysis.ts';
 import { valueNamer } from '../text/print.ts';
 import type { DominatorTree } from './dominator-tree.ts';
 import { Dominators } from './dominators.ts';
+import { filled } from './graph-dominators.ts';
 
 /** A header, and the blocks that reach it again without leaving its dominance. */
 export class Loop {
@@ -84,6 +85,17 @@ export class Loop {
   }
 }
 
+function closesCycle({ graph, tree }: DominatorTree): boolean {
+  const isPassed = filled(graph.blocks.length, false);
+  for (let at = 0; at < tree.reversePostOrder.length; at++) {
+    const node = tree.reversePostOrder[at];
+    const targets = graph.successors[node];
+    isPassed[node] = true;
+    for (let edge = 0; edge < targets.length; edge++) if (isPassed[targets[edge]]) return true;
+  }
+  return false;
+}
+
 /** The loops of a function as it was at one moment. A cycle with several entries is no loop. */
 export class LoopInfo {
   /** Every loop, each followed at once by those inside it. */
@@ -95,7 +107,8 @@ export class LoopInfo {
 
   constructor(readonly dominators: DominatorTree) {
     const { graph, tree } = dominators;
-    this.innermost = graph.blocks.map(() => undefined);
+    this.innermost = filled<Loop | undefined>(graph.blocks.length, undefined);
+    if (!closesCycle(dominators)) return;
     this.discover();
     for (const node of tree.reversePostOrder) {
       const loop = this.innermost[node];

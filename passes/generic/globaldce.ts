@@ -5,6 +5,7 @@
  *     define internal void @b() { call void @a() ... }
  */
 import {
+  type Block,
   type Comdat,
   Constant,
   Func,
@@ -23,6 +24,16 @@ const DISCARDABLE: readonly Linkage[] = ['internal', 'private', 'linkonce', 'lin
 export const isDiscardable = (global: GlobalValue): boolean =>
   global.isDeclaration || DISCARDABLE.includes(global.linkage);
 
+function markOperands(block: Block, live: Set<Constant>): void {
+  for (let instruction = block.first; instruction; instruction = instruction.next) {
+    const { operands } = instruction;
+    for (let index = 0; index < operands.length; index++) {
+      const operand = operands[index];
+      if (operand instanceof Constant && operand.refersToGlobal) live.add(operand);
+    }
+  }
+}
+
 function liveConstants(globals: readonly GlobalValue[]): Set<Constant> {
   const groups = new Map<Comdat | undefined, GlobalValue[]>();
   for (const global of globals) {
@@ -34,7 +45,7 @@ function liveConstants(globals: readonly GlobalValue[]): Set<Constant> {
   };
   for (const constant of live) {
     constant.operands.forEach(mark);
-    if (constant instanceof Func) for (const { operands } of constant.instructions) operands.forEach(mark);
+    if (constant instanceof Func) for (const block of constant.blocks) markOperands(block, live);
     if (!(constant instanceof GlobalValue)) continue;
     // The linker keeps or drops a comdat as a whole.
     groups.get(constant.comdat)?.forEach(mark);

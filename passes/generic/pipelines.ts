@@ -8,6 +8,8 @@ import {
   type CallGraph,
   Calls,
   type Func,
+  type LoopInfo,
+  Loops,
   type Module,
   type ModulePass,
   option,
@@ -36,23 +38,27 @@ import { Sroa } from './sroa/sroa.ts';
 
 const BEFORE_INLINING: readonly Step[] = [Sroa];
 
-const AFTER_INLINING: Readonly<Record<'O1' | 'O2', readonly Step[]>> = {
-  O1: [Sroa, EarlyCse, InstCombine, JumpThreading, SimplifyCfg, Adce, InstCombine],
+/** Passes that run one after another. Those that gain nothing without a loop are skipped in a function that has none. */
+interface Stage {
+  readonly steps: readonly Step[];
+  readonly needsLoop?: boolean;
+}
+
+/** `instcombine` costs the most, so it runs once, when the control flow has its shape and the slots are gone. */
+const AFTER_INLINING: Readonly<Record<'O1' | 'O2', readonly Stage[]>> = {
+  O1: [
+    { steps: [Sroa, JumpThreading, SimplifyCfg, EarlyCse, InstCombine] },
+    { steps: [Adce], needsLoop: true },
+    { steps: [SimplifyCfg] },
+  ],
   O2: [
-    MemcpyOpt,
-    Sroa,
-    InstCombine,
-    JumpThreading,
-    SimplifyCfg,
-    LoopUnroll,
-    Sroa,
-    Sccp,
-    Licm,
-    Gvn,
-    Dse,
-    Adce,
-    SimplifyCfg,
-    InstCombine,
+    { steps: [MemcpyOpt, Sroa, JumpThreading, SimplifyCfg] },
+    { steps: [LoopUnroll, Sroa, Sccp], needsLoop: true },
+    { steps: [InstCombine] },
+    { steps: [Licm], needsLoop: true },
+    { steps: [Gvn, Dse] },
+    { steps: [Adce], needsLoop: true },
+    { steps: [SimplifyCfg] },
   ],
 };
 
@@ -70,20 +76,22 @@ function isWrapper({ entry: { first: call, last }, attributes }: Func): boolean 
 @pass({
   name: 'bottom-up',
   summary: 'Inline into each function and optimize it, callees first',
-  inject: [PassManager, Inliner, Calls, InlineOptions, BottomUpOptions],
+  inject: [PassManager, Inliner, Calls, Loops, InlineOptions, BottomUpOptions],
 })
 export class BottomUp implements ModulePass {
   constructor(
     private readonly manager: PassManager,
     private readonly inliner: Inliner,
     private readonly calls: Analysis<CallGraph, Module>,
+    private readonly loops: Analysis<LoopInfo>,
     private readonly inlining: OptionsOf<typeof InlineOptions>,
     private readonly options: OptionsOf<typeof BottomUpOptions>,
   ) {}
 
   runOnModule(module: Module): void {
     const { manager } = this;
-    const [before, after] = [manager.plan(BEFORE_INLINING), manager.plan(AFTER_INLINING[this.options.level])];
+    const before = manager.plan(BEFORE_INLINING);
+    const after = AFTER_INLINING[this.options.level].map((stage) => ({ ...stage, plan: manager.plan(stage.steps) }));
     const graph = this.calls.of(module);
     for (const fn of graph.bottomUp) {
       if (fn.erased) continue;
@@ -91,7 +99,9 @@ export class BottomUp implements ModulePass {
       // A wrapper gets a body that is optimized already.
       const isDone = isWrapper(fn);
       this.inliner.inlineInto(fn, graph, this.inlining.threshold);
-      if (!isDone) manager.runOnFunction(after, fn);
+      if (isDone) continue;
+      for (const { plan, needsLoop } of after)
+        if (!needsLoop || (fn.entry.next && this.loops.of(fn).all.length)) manager.runOnFunction(plan, fn);
     }
   }
 }

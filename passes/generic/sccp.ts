@@ -22,95 +22,107 @@ import {
 } from 'passmill';
 import { successorFor } from './simplifycfg/terminators.ts';
 
-const VARIES = 'varies';
-/** Undefined while no execution is known to reach the value. */
-type State = Constant | typeof VARIES | undefined;
-
-const meet = (a: State, b: State): State => (!a || a === b ? b : b ? VARIES : a);
-
 /** The only block that a terminator can go to when its condition has this value. */
-const takenSuccessor = (terminator: Instruction, condition: State): Block | undefined =>
+const takenSuccessor = (terminator: Instruction, condition: Constant | undefined): Block | undefined =>
   condition instanceof ConstantInt && terminator.is('br', 'switch') ? successorFor(terminator, condition) : undefined;
 
 const conditionOf = (terminator: Instruction): Value | undefined =>
   terminator.is('br', 'switch') ? terminator.condition : undefined;
 
+/** An input that decides the result alone: 0 for `and` and `mul`, -1 for `or`. */
+function absorbing(instruction: Instruction, input: Constant | undefined): Constant | undefined {
+  const constant = input && intOf(input);
+  return (instruction.opcode === 'or' ? constant?.isAllOnes : constant?.isZero) ? input : undefined;
+}
+
+/** A block is swept after those that dominate it, so an operand that has no constant is known to vary. */
 class Solver {
-  readonly states = new Map<Instruction, State>();
+  readonly constants = new Map<Instruction, Constant>();
   /** For each block that may run, the blocks that it may be entered from. */
-  readonly entries = new Map<Block, Set<Block | undefined>>();
-  private readonly newBlocks: Block[] = [];
-  private readonly changed: Instruction[] = [];
+  readonly entries = new Map<Block, Set<Block>>();
+  private readonly swept = new Set<Block | undefined>();
+  private readonly newBlocks: Block[];
+  /** The values that were taken for constants, and whose users do not know better yet. */
+  private readonly refuted: Instruction[] = [];
   private readonly layout: DataLayout;
 
   constructor(fn: Func) {
     this.layout = fn.module.dataLayout;
-    this.enter(fn.entry, undefined);
-    while (this.changed.length || this.newBlocks.length) {
-      const value = this.changed.pop();
-      if (value) this.visitUsers(value);
-      else for (let next = this.newBlocks.pop()!.firstNonPhi; next; next = next.next) this.visit(next);
+    this.entries.set(fn.entry, new Set());
+    this.newBlocks = [fn.entry];
+    while (this.refuted.length || this.newBlocks.length) {
+      const value = this.refuted.pop();
+      if (value) this.revisitUsers(value);
+      else this.sweep(this.newBlocks.pop()!);
     }
   }
 
-  stateOf(value: Value | undefined): State {
-    return value instanceof Instruction ? this.states.get(value) : value instanceof Constant ? value : VARIES;
+  constantOf(value: Value | undefined): Constant | undefined {
+    return value instanceof Constant ? value : this.constants.get(value as Instruction);
   }
 
-  private lower(instruction: Instruction, state: State): void {
-    const before = this.states.get(instruction);
-    const after = meet(before, state);
-    if (after === before) return;
-    this.states.set(instruction, after);
-    this.changed.push(instruction);
+  private sweep(block: Block): void {
+    this.swept.add(block);
+    for (let instruction = block.firstNonPhi; instruction; instruction = instruction.next) {
+      const constant = instruction.info.pinned ? undefined : this.evaluate(instruction);
+      if (constant) this.constants.set(instruction, constant);
+    }
+    this.leave(block.last!);
   }
 
-  private enter(block: Block, from: Block | undefined): void {
+  /** The instruction may also yield `found`, so it varies unless that is its constant. */
+  private meet(instruction: Instruction, found: Constant | undefined): void {
+    if (found !== this.constants.get(instruction) && this.constants.delete(instruction)) this.refuted.push(instruction);
+  }
+
+  private leave(terminator: Instruction): void {
+    const taken = takenSuccessor(terminator, this.constantOf(conditionOf(terminator)));
+    for (const successor of taken ? [taken] : terminator.successors) this.enter(successor, terminator.block);
+  }
+
+  private enter(block: Block, from: Block): void {
     let entries = this.entries.get(block);
     if (!entries) {
       this.entries.set(block, (entries = new Set()));
       this.newBlocks.push(block);
-    }
-    if (entries.has(from)) return;
+    } else if (entries.has(from)) return;
     entries.add(from);
-    if (from) for (const phi of block.phis) this.lower(phi, this.stateOf(phi.incomingFor(from)));
+    for (let phi = block.first!; phi.is('phi'); phi = phi.next!) {
+      const input = this.constantOf(phi.incomingFor(from));
+      if (entries.size > 1) this.meet(phi, input);
+      else if (input) this.constants.set(phi, input);
+    }
   }
 
   /** A phi looks only at the input that changed, which keeps one with many inputs linear. */
-  private visitUsers(value: Instruction): void {
+  private revisitUsers(value: Instruction): void {
     for (const { user, index } of value.uses) {
-      const entries = this.entries.get(user.block);
-      if (!entries) continue;
-      if (!user.is('phi')) this.visit(user);
-      else if (entries.has(user.incomingBlocks[index])) this.lower(user, this.stateOf(value));
+      if (user.is('phi')) {
+        if (this.entries.get(user.block)?.has(user.incomingBlocks[index])) this.meet(user, undefined);
+      } else if (this.constants.has(user)) this.meet(user, this.evaluate(user));
+      else if (user.isTerminator && this.swept.has(user.parent)) this.leave(user);
     }
   }
 
-  private visit(instruction: Instruction): void {
-    if (instruction.type.kind !== 'void' && this.states.get(instruction) !== VARIES)
-      this.lower(instruction, this.evaluate(instruction));
-    const condition = instruction.isTerminator ? this.stateOf(conditionOf(instruction)) : undefined;
-    if (!condition) return;
-    const taken = takenSuccessor(instruction, condition);
-    for (const successor of taken ? [taken] : instruction.successors) this.enter(successor, instruction.block);
-  }
-
-  private evaluate(instruction: Instruction): State {
-    if (instruction.info.pinned) return VARIES;
-    const inputs = instruction.operands.map((operand) => this.stateOf(operand));
-    if (instruction.is('select') && inputs[0]) {
-      const picked = inputs[0] === VARIES ? undefined : intOf(inputs[0]);
-      if (picked) return inputs[picked.isZero ? 2 : 1];
-      if (inputs[0] === VARIES) return meet(inputs[1], inputs[2]);
+  private evaluate(instruction: Instruction): Constant | undefined {
+    const { operands } = instruction;
+    if (instruction.is('select')) {
+      const condition = this.constantOf(operands[0]);
+      const picked = condition && intOf(condition);
+      if (picked) return this.constantOf(operands[picked.isZero ? 2 : 1]);
+      const ifTrue = this.constantOf(operands[1]);
+      if (!condition) return ifTrue === this.constantOf(operands[2]) ? ifTrue : undefined;
     }
-    if (inputs.includes(undefined)) return undefined;
-    if (!inputs.includes(VARIES)) return foldInstruction(instruction, inputs as Constant[], this.layout) ?? VARIES;
-    if (!instruction.is('and', 'mul', 'or')) return VARIES;
-    const absorbs = (input: State): boolean => {
-      const constant = input instanceof Constant ? intOf(input) : undefined;
-      return (instruction.opcode === 'or' ? constant?.isAllOnes : constant?.isZero) ?? false;
-    };
-    return inputs.find(absorbs) ?? VARIES;
+    let known = 0;
+    while (known < operands.length && this.constantOf(operands[known])) known++;
+    if (known === operands.length)
+      return foldInstruction(
+        instruction,
+        operands.map((operand) => this.constantOf(operand)!),
+        this.layout,
+      );
+    if (!instruction.is('and', 'mul', 'or')) return undefined;
+    return absorbing(instruction, this.constantOf(operands[0]) ?? this.constantOf(operands[1]));
   }
 }
 
@@ -120,11 +132,10 @@ export class Sccp implements FunctionPass {
     const solver = new Solver(fn);
     const { cfgEdits } = fn;
     for (const block of solver.entries.keys()) {
-      const taken = takenSuccessor(block.last!, solver.stateOf(conditionOf(block.last!)));
+      const taken = takenSuccessor(block.last!, solver.constantOf(conditionOf(block.last!)));
       if (taken) branchOnlyTo(block, taken);
     }
-    for (const [instruction, state] of solver.states)
-      if (state instanceof Constant && !instruction.erased) instruction.replaceWith(state);
+    for (const [instruction, constant] of solver.constants) if (!instruction.erased) instruction.replaceWith(constant);
     if (fn.cfgEdits !== cfgEdits) removeUnreachableBlocks(fn);
   }
 }
