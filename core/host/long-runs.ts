@@ -15,6 +15,8 @@ const ALWAYS: readonly Flag[] = [
   without('allocation-site-pretenuring'),
   // The young generation starts small, and each collection of it copies the module that is in work.
   ['--semi-space-growth-factor=16', '--semi-space-growth-factor=2'],
+  // An operand is one of a dozen classes, and beyond this many V8 looks each of its properties up in a table.
+  ['--max-valid-polymorphic-map-count=16', '--max-valid-polymorphic-map-count=4'],
   without('turbo-loop-peeling'),
   without('turbo-escape'),
 ];

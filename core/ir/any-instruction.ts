@@ -8,8 +8,10 @@ import { type MDNode, MetadataValue, NO_ATTACHMENTS, ValueMetadata } from './met
 import { type Atomic, Flag, Form, type Opcode, type OpcodeInfo, OPCODES, type Predicate } from './opcodes.ts';
 import { edgePositions, MANY_EDGES, popEdge, setEdge } from './phi-edges.ts';
 import { type FunctionType, LABEL, type Type } from './types.ts';
-import { addUse, dropUse, type Value } from './value.ts';
+import { addUse, dropUse, Value } from './value.ts';
 import type { DebugInst, InstructionOf, OperandBundle, SwitchCase } from './views.ts';
+
+const NO_BUNDLES: readonly never[] = [];
 
 /** The `detail` of a call. Immutable, so that calls can share one. */
 export class CallSite {
@@ -18,7 +20,7 @@ export class CallSite {
   constructor(
     readonly callingConv: string,
     readonly attributes: AttributeList,
-    readonly bundles: readonly { readonly tag: string; readonly size: number }[] = [],
+    readonly bundles: readonly { readonly tag: string; readonly size: number }[] = NO_BUNDLES,
     /** How many target blocks stand ahead of the callee. */
     readonly targets = 0,
     /** How many operands follow the arguments. */
@@ -350,6 +352,20 @@ export class AnyInstruction extends Instruction {
       this.prototype.setAuxType,
     );
   }
+}
+
+// The classes in between assign nothing, and passing through their constructors would double the cost of this one.
+Object.setPrototypeOf(AnyInstruction, Value);
+
+/** An operand list of the right size at once, with `filler` in each place. One that grows gets room for 16 more. */
+export function operandList<T>(length: number, filler: T): T[] {
+  if (length === 1) return [filler];
+  if (length === 2) return [filler, filler];
+  if (length === 3) return [filler, filler, filler];
+  if (length === 4) return [filler, filler, filler, filler];
+  const list: T[] = [];
+  while (list.length < length) list.push(filler);
+  return list;
 }
 
 function withUses(instruction: AnyInstruction): AnyInstruction {

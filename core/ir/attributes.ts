@@ -106,6 +106,11 @@ export class AttributeSet implements Iterable<Attribute> {
 
   /** A name stands for the attribute without a value. Of two with one name, the later wins. */
   static of(...attributes: readonly (Attribute | string)[]): AttributeSet {
+    return AttributeSet.from(attributes);
+  }
+
+  /** @internal For a list that may be too long to spread. */
+  static from(attributes: readonly (Attribute | string)[]): AttributeSet {
     if (!attributes.length) return AttributeSet.EMPTY;
     const given = attributes.map((item) => (typeof item === 'string' ? attribute(item) : item));
     const unique = new Map(given.map((item) => [item.form === 'string' ? `"${item.name}` : item.name, item]));
@@ -117,7 +122,8 @@ export class AttributeSet implements Iterable<Attribute> {
   }
 
   get(name: string): Attribute | undefined {
-    for (const item of this.items) if (item.name === name) return item;
+    const { items } = this;
+    for (let index = 0; index < items.length; index++) if (items[index].name === name) return items[index];
     return undefined;
   }
 

@@ -6,7 +6,7 @@ import { LocalValue } from './local-value.ts';
 import type { Module } from './module.ts';
 import { Form } from './opcodes.ts';
 import { I8, LABEL, type Type } from './types.ts';
-import type { Use } from './value.ts';
+import { setValueKind, type Use, ValueKind } from './value.ts';
 import type { PhiInst } from './views.ts';
 
 const NO_BLOCKS: Block[] = [];
@@ -198,5 +198,7 @@ export class Block extends LocalValue implements Iterable<Instruction> {
     this.parent?.eraseBlocks([this]);
   }
 }
+
+setValueKind(Block, ValueKind.block);
 
 const ORDER_GAP = 256;

@@ -6,10 +6,12 @@ import type { Opcode, Predicate } from './opcodes.ts';
 import { bytesToText, textToBytes } from './strings.ts';
 import { arrayType, I1, I8, memberCount, memberType, vectorType } from './types.ts';
 import type { FloatType, FunctionType, IntType, Type } from './types.ts';
-import { addUse, type Use, type User, Value } from './value.ts';
+import { addUse, setValueKind, type Use, type User, Value, ValueKind } from './value.ts';
 
 const NO_OPERANDS: readonly never[] = [];
 let constantCount = 0;
+
+const refersToGlobal = (constant: Constant): boolean => constant.useLog !== null;
 
 export abstract class Constant extends Value {
   declare type: Type;
@@ -31,9 +33,9 @@ export abstract class Constant extends Value {
     this.type = type;
     this.operands = operands;
     this.counted = 0;
-    this.useLog = operands.some((operand) => operand.refersToGlobal) ? undefined : null;
+    this.useLog = operands.length !== 0 && operands.some(refersToGlobal) ? undefined : null;
     this.wrappers = undefined;
-    if (this.refersToGlobal) operands.forEach((operand, index) => addUse(operand, this, index));
+    if (this.useLog !== null) operands.forEach((operand, index) => addUse(operand, this, index));
   }
 
   /** Whether this is a global or is built on one. Only such constants track their uses. */
@@ -106,9 +108,11 @@ export abstract class Constant extends Value {
 
   protected override logUses(): void {
     // Loading the bodies that mention any one of its globals finds every use of this constant.
-    this.operands.find((operand) => operand.refersToGlobal)?.logUses();
+    this.operands.find(refersToGlobal)?.logUses();
   }
 }
+
+setValueKind(Constant, ValueKind.constant);
 
 export class ConstantInt extends Constant {
   declare type: IntType;
@@ -282,7 +286,7 @@ function intern<C extends Constant>(table: Map<unknown, Constant>, key: unknown,
 
 /** A constant that is built on a global is interned on it, so that it is freed with the module. */
 function tableFor(type: Type, operands: readonly Constant[]): Map<unknown, Constant> {
-  const owner = operands.find((operand) => operand.refersToGlobal);
+  const owner = operands.find(refersToGlobal);
   return owner ? (owner.derived ??= new Map()) : type.constants;
 }
 
@@ -334,16 +338,25 @@ export const poison = (type: Type): Constant =>
 
 /** A struct, array or vector. As in LLVM, one whose members are all zero, undef or poison collapses to that. */
 export function aggregate(type: Type, members: readonly Constant[]): Constant {
-  if (members.every((member) => member.isZero)) return zero(type);
-  if (members.every((member) => member instanceof Undef && member.isPoison)) return poison(type);
-  if (members.every((member) => member instanceof Undef && !member.isPoison)) return undef(type);
-  const table = tableFor(type, members);
+  let isUniform = true;
   let hash = type.id;
-  for (const member of members) hash = Math.imul(hash ^ member.id, 0x01000193) >> 2;
-  for (; ; hash++) {
+  for (let index = 0; index < members.length; index++) {
+    isUniform &&= members[index] === members[0];
+    hash = Math.imul(hash ^ members[index].id, 0x01000193) >> 2;
+  }
+  // Only a struct's members can all be zero, say, without being the same.
+  if (isUniform || type.kind === 'struct') {
+    const kinds = isUniform ? members.slice(0, 1) : members;
+    if (kinds.every((member) => member.isZero)) return zero(type);
+    if (kinds.every((member) => member instanceof Undef && member.isPoison)) return poison(type);
+    if (kinds.every((member) => member instanceof Undef && !member.isPoison)) return undef(type);
+  }
+  for (const table = tableFor(type, members); ; hash++) {
     const known = table.get(hash);
     if (!known) return intern(table, hash, new ConstantAggregate(type, [...members]));
-    if (known.type === type && known.operands.every((member, index) => member === members[index])) return known;
+    let same = 0;
+    while (same < members.length && known.operands[same] === members[same]) same++;
+    if (same === members.length && known.type === type) return known;
   }
 }
 

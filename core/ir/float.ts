@@ -49,6 +49,11 @@ function convertIeee(bits: bigint, from: readonly [number, number], to: readonly
 /** The bits of the nearest value in another format. A ppc_fp128 is treated as its leading double. */
 export function convertFloatBits(bits: bigint, from: FloatFormat, to: FloatFormat): bigint {
   if (from === to) return bits;
+  if (from === 'double' ? to === 'float' : from === 'float' && to === 'double') {
+    const value = bitsToFloat(from, bits);
+    // The processor does this faster, but it would make a NaN quiet.
+    if (!Number.isNaN(value)) return floatToBits(to, value);
+  }
   if (from === 'ppc_fp128') return convertFloatBits(bits & mask(64), 'double', to);
   if (to === 'ppc_fp128') return convertFloatBits(bits, from, 'double');
   const ieee = from === 'x86_fp80' ? ((bits >> 64n) << 63n) | (bits & mask(63)) : bits;

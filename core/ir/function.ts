@@ -1,14 +1,14 @@
 import type { DominatorTree } from '../analysis/dominator-tree.ts';
-import { type Attribute, AttributeList } from './attributes.ts';
+import type { Attribute, AttributeList } from './attributes.ts';
 import { Block } from './block.ts';
 import { type Chain, chainToArray, link, Survivors, unlink } from './chain.ts';
 import { type Constant, undef } from './constants.ts';
-import { defineEditable, GlobalValue } from './globals.ts';
+import { defineEditable, type GlobalProperties, GlobalValue } from './globals.ts';
 import type { Instruction, Writable } from './instruction.ts';
-import { Argument, LocalValue } from './local-value.ts';
+import { Argument, type LocalValue } from './local-value.ts';
 import type { Opcode } from './opcodes.ts';
 import type { FunctionType, PointerType, Type } from './types.ts';
-import { addUse, logUse } from './value.ts';
+import { addUse, logUse, ValueKind } from './value.ts';
 import type { CallInst, InstructionOf } from './views.ts';
 
 /** How much is known of the uses in a body. See `value.ts`. */
@@ -19,7 +19,6 @@ export class Func extends GlobalValue implements Iterable<Instruction> {
   declare readonly valueType: FunctionType;
   /** A name such as `'spir_kernel'`; empty for the C convention. */
   declare callingConv: string;
-  declare attributes: AttributeList;
   declare gc: string;
   /** LLVM 22 notes this in a comment, for an `llvm.*` name that it does not know. The note is kept as it was read. */
   declare isUnknownIntrinsic: boolean;
@@ -29,6 +28,8 @@ export class Func extends GlobalValue implements Iterable<Instruction> {
   readonly cfgEdits: number = 0;
   /** @internal The body is still in the module's source. */
   isPending = false;
+  /** @internal Where the module's loader finds the body. */
+  bodySource: unknown = undefined;
   /** @internal The verifier's cache: under this name and type, calls to it need no checks of their own. */
   plainAs: { readonly name: string; readonly type: FunctionType } | undefined = undefined;
   /** @internal Dropped with every change to the control flow. */
@@ -41,8 +42,16 @@ export class Func extends GlobalValue implements Iterable<Instruction> {
   private lastSuffix = 0;
 
   /** @internal */
-  constructor(name: string, type: PointerType, functionType: FunctionType) {
-    super(name, type, functionType);
+  constructor(name: string, type: PointerType, functionType: FunctionType, properties?: GlobalProperties) {
+    super(name, type, functionType, properties);
+  }
+
+  get attributes(): AttributeList {
+    return this.properties.attributes;
+  }
+
+  set attributes(list: AttributeList) {
+    this.setProperty('attributes', list);
   }
 
   get functionType(): FunctionType {
@@ -270,7 +279,11 @@ export class Func extends GlobalValue implements Iterable<Instruction> {
       (block as Writable<Block>).parent = UNLOADED;
       if (wasLogged) for (const instruction of block) instruction.discard();
     }
-    for (const arg of this.args) Object.assign(arg, { counted: 0, useLog: undefined, wrappers: undefined });
+    const { args } = this;
+    for (let index = 0; index < args.length; index++) {
+      args[index].counted = 0;
+      args[index].useLog = args[index].wrappers = undefined;
+    }
     this.body.first = this.body.last = this.blockList = this.names = this.dominators = undefined;
     this.module.noteUnloaded(this);
     this.isPending = true;
@@ -298,7 +311,7 @@ export class Func extends GlobalValue implements Iterable<Instruction> {
         const { operands } = user;
         for (let index = 0; index < operands.length; index++) {
           const operand = operands[index];
-          if (operand instanceof LocalValue) operand.counted++;
+          if (operand.valueKind <= ValueKind.block) operand.counted++;
         }
       }
     }
@@ -315,7 +328,7 @@ export class Func extends GlobalValue implements Iterable<Instruction> {
         const { operands } = user;
         for (let index = 0; index < operands.length; index++) {
           const operand = operands[index];
-          if (operand instanceof LocalValue) logUse(operand, user, index);
+          if (operand.valueKind <= ValueKind.block) logUse(operand, user, index);
           else addUse(operand, user, index);
         }
       }
@@ -352,7 +365,7 @@ export class Func extends GlobalValue implements Iterable<Instruction> {
   }
 }
 
-defineEditable(Func.prototype, { callingConv: '', attributes: AttributeList.EMPTY, gc: '', isUnknownIntrinsic: false });
+defineEditable(Func, 'callingConv', 'gc', 'isUnknownIntrinsic');
 
 /** The parent of blocks that were freed. Without it, an edit to them would be lost in silence. */
 const UNLOADED = new Proxy({} as Func, {

@@ -1,10 +1,10 @@
 /** Global variables and aliases, and what they share with functions. Assigning to a property edits the module. */
-import { AttributeSet } from './attributes.ts';
+import { AttributeList, type AttributeSet } from './attributes.ts';
 import { Constant } from './constants.ts';
 import { type Attachment, type MDNode, NO_ATTACHMENTS, setAttachment } from './metadata.ts';
 import type { Module } from './module.ts';
 import type { PointerType, Type } from './types.ts';
-import { addUse, dropUse, type Value } from './value.ts';
+import { addUse, dropUse, setValueKind, type Value, ValueKind } from './value.ts';
 
 export const LINKAGES = [
   'external',
@@ -28,23 +28,40 @@ export interface Comdat {
   selection: (typeof COMDAT_SELECTIONS)[number];
 }
 
-const EDITABLE = `linkage visibility dllStorage threadLocal unnamedAddr dsoLocal section partition comdat align
-  isConstant externallyInitialized codeModel sanitizers attributes callingConv gc isUnknownIntrinsic`.split(/\s+/);
-const NO_PROPERTIES: unknown[] = EDITABLE.map(() => undefined);
+/** @internal What stands in a global's definition. Readers and writers use it directly, past the counting of edits. */
+export class GlobalProperties {
+  linkage: Linkage = 'external';
+  visibility: GlobalValue['visibility'] = '';
+  dllStorage: GlobalValue['dllStorage'] = '';
+  threadLocal: GlobalValue['threadLocal'] = '';
+  unnamedAddr: GlobalValue['unnamedAddr'] = '';
+  dsoLocal = false;
+  section = '';
+  partition = '';
+  comdat: Comdat | undefined = undefined;
+  align = 0;
+  isConstant = false;
+  externallyInitialized = false;
+  codeModel = '';
+  sanitizers: GlobalVariable['sanitizers'] = NO_SANITIZERS;
+  attributes = AttributeList.EMPTY;
+  callingConv = '';
+  gc = '';
+  isUnknownIntrinsic = false;
+}
 
-/** Gives a class properties that start from `defaults` and count as an edit when they change. */
-export function defineEditable<T extends GlobalValue>(prototype: T, defaults: Partial<T>): void {
-  for (const [name, initial] of Object.entries(defaults)) {
-    // All these accessors share their code, which is fast with an index and slow with a name.
-    const index = EDITABLE.indexOf(name);
+const NO_SANITIZERS: readonly never[] = [];
+const DEFAULTS = new GlobalProperties();
+
+/** Gives a class these of its properties. A change counts as an edit, and undefined stands for the default. */
+export function defineEditable({ prototype }: { prototype: GlobalValue }, ...names: (keyof GlobalProperties)[]): void {
+  for (const name of names) {
     Object.defineProperty(prototype, name, {
       get(this: GlobalValue): unknown {
-        return this.properties[index] ?? initial;
+        return this.properties[name];
       },
-      set(this: GlobalValue, value: unknown): void {
-        if ((value ?? initial) === (this.properties[index] ?? initial)) return;
-        this.noteRevision();
-        this.properties[index] = value;
+      set(this: GlobalValue, value: never): void {
+        this.setProperty(name, value ?? DEFAULTS[name]);
       },
     });
   }
@@ -74,13 +91,9 @@ export abstract class GlobalValue extends Constant {
   /** @internal */
   next: this | undefined = undefined;
   /** @internal */
-  properties = NO_PROPERTIES.slice();
-  /** @internal */
   attached = NO_ATTACHMENTS;
   /** @internal Goes up with every change to the global, apart from a function's body. */
   revision = 0;
-  /** @internal */
-  wasRenamed = false;
   /** @internal Bitcode keeps the attachments of a function in its body. */
   hasUnreadAttachments = false;
 
@@ -90,6 +103,8 @@ export abstract class GlobalValue extends Constant {
     type: PointerType,
     /** The type of what the global holds; its own type is a pointer. */
     readonly valueType: Type,
+    /** @internal */
+    readonly properties = new GlobalProperties(),
   ) {
     super(type, []);
     this.useLog = undefined;
@@ -108,13 +123,19 @@ export abstract class GlobalValue extends Constant {
   override set name(name: string) {
     if (name === this.label) return;
     this.module.rename(this, name);
-    this.wasRenamed = true;
   }
 
   /** @internal */
   noteRevision(): void {
     this.revision++;
     this.parent?.noteEdit();
+  }
+
+  /** @internal */
+  setProperty<Name extends keyof GlobalProperties>(name: Name, value: GlobalProperties[Name]): void {
+    if (value === this.properties[name]) return;
+    this.noteRevision();
+    this.properties[name] = value;
   }
 
   /** Moves the name of `other` to this global. */
@@ -131,7 +152,8 @@ export abstract class GlobalValue extends Constant {
   abstract get isDeclaration(): boolean;
 
   get hasLocalLinkage(): boolean {
-    return this.linkage === 'internal' || this.linkage === 'private';
+    const { linkage } = this.properties;
+    return linkage === 'internal' || linkage === 'private';
   }
 
   /** Whether the linker may put another definition, which behaves differently, in this one's place. */
@@ -162,7 +184,7 @@ export abstract class GlobalValue extends Constant {
   /** Copies linkage, visibility, section, attributes, attachments and the like from a global of the same kind. */
   copyPropertiesFrom(other: this): void {
     this.noteRevision();
-    this.properties = other.properties.slice();
+    Object.assign(this.properties, other.properties);
     this.attached = other.attachments;
     this.hasUnreadAttachments = false;
   }
@@ -214,18 +236,9 @@ export abstract class GlobalValue extends Constant {
   }
 }
 
-defineEditable(GlobalValue.prototype, {
-  linkage: 'external',
-  visibility: '',
-  dllStorage: '',
-  threadLocal: '',
-  unnamedAddr: '',
-  dsoLocal: false,
-  section: '',
-  partition: '',
-  comdat: undefined,
-  align: 0,
-});
+setValueKind(GlobalValue, ValueKind.global);
+defineEditable(GlobalValue, 'linkage', 'visibility', 'dllStorage', 'threadLocal', 'unnamedAddr', 'dsoLocal');
+defineEditable(GlobalValue, 'section', 'partition', 'comdat', 'align');
 
 export const SANITIZER_MARKERS = [
   'no_sanitize_address',
@@ -240,11 +253,18 @@ export class GlobalVariable extends GlobalValue {
   declare externallyInitialized: boolean;
   declare codeModel: string;
   declare sanitizers: readonly (typeof SANITIZER_MARKERS)[number][];
-  declare attributes: AttributeSet;
 
   /** @internal */
-  constructor(name: string, type: PointerType, valueType: Type) {
-    super(name, type, valueType);
+  constructor(name: string, type: PointerType, valueType: Type, properties?: GlobalProperties) {
+    super(name, type, valueType, properties);
+  }
+
+  get attributes(): AttributeSet {
+    return this.properties.attributes.fn;
+  }
+
+  set attributes(set: AttributeSet) {
+    this.setProperty('attributes', this.properties.attributes.withFn(set));
   }
 
   get initializer(): Constant | undefined {
@@ -265,13 +285,7 @@ export class GlobalVariable extends GlobalValue {
   }
 }
 
-defineEditable(GlobalVariable.prototype, {
-  isConstant: false,
-  externallyInitialized: false,
-  codeModel: '',
-  sanitizers: [],
-  attributes: AttributeSet.EMPTY,
-});
+defineEditable(GlobalVariable, 'isConstant', 'externallyInitialized', 'codeModel', 'sanitizers');
 
 /** An `alias`, or an `ifunc` whose target is its resolver. */
 export class GlobalAlias extends GlobalValue {
@@ -280,8 +294,10 @@ export class GlobalAlias extends GlobalValue {
     type: PointerType,
     valueType: Type,
     readonly keyword: 'alias' | 'ifunc' = 'alias',
+    /** @internal */
+    properties?: GlobalProperties,
   ) {
-    super(name, type, valueType);
+    super(name, type, valueType, properties);
   }
 
   get target(): Constant {

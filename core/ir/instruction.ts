@@ -7,7 +7,7 @@ import { type Attachment, type MDNode, NO_ATTACHMENTS, setAttachment } from './m
 import type { Module } from './module.ts';
 import { Form, type BinaryOpcode, type CastOpcode, type Opcode, type OpcodeInfo } from './opcodes.ts';
 import type { Type } from './types.ts';
-import { addUse, dropUse, type Use, type Value } from './value.ts';
+import { addUse, dropUse, setValueKind, type Use, type Value, ValueKind } from './value.ts';
 import type { AnyCall, DebugInst, InstructionOf } from './views.ts';
 
 export abstract class Instruction extends LocalValue {
@@ -238,5 +238,7 @@ export abstract class Instruction extends LocalValue {
     this.parent?.parent?.noteEdit(changesCfg);
   }
 }
+
+setValueKind(Instruction, ValueKind.instruction);
 
 export type Writable<T> = { -readonly [K in keyof T]: T[K] };

@@ -1,7 +1,7 @@
 import type { Func } from './function.ts';
 import type { Instruction } from './instruction.ts';
 import type { Type } from './types.ts';
-import { Value } from './value.ts';
+import { setValueKind, Value, ValueKind } from './value.ts';
 
 /** A value that lives in one function: an argument, a block or an instruction. */
 export abstract class LocalValue extends Value {
@@ -79,3 +79,5 @@ export class Argument extends LocalValue {
     return this.parent;
   }
 }
+
+setValueKind(Argument, ValueKind.argument);

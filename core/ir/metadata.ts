@@ -4,7 +4,7 @@
  */
 import { DEBUG_SCHEMAS, type DebugKind, type DebugSchema } from './debug-schema.ts';
 import { METADATA, type Type } from './types.ts';
-import { Value } from './value.ts';
+import { setValueKind, Value, ValueKind } from './value.ts';
 
 /** A string stands for `!"text"`. */
 export type Metadata = MDNode | ValueMetadata | string;
@@ -41,6 +41,8 @@ export class MetadataValue extends Value {
     this.wrappers = undefined;
   }
 }
+
+setValueKind(MetadataValue, ValueKind.metadata);
 
 /** What a field of a debug-info node holds. Enumerators and flags are text: `'DW_TAG_member'`, `'DIFlagA | DIFlagB'`. */
 export type DebugField = Metadata | number | bigint | boolean | null | undefined;

@@ -69,6 +69,8 @@ export class Module {
   readonly edits: number = 0;
   /** Goes up with every change but those to a function's body. */
   readonly globalEdits: number = 0;
+  /** @internal How often a global has been given another name. */
+  renames = 0;
   /** @internal */
   loader: BodyLoader | undefined = undefined;
   /** @internal Called on each body as it comes from the source. */
@@ -186,7 +188,7 @@ export class Module {
     link<GlobalValue>(list, global, before);
     list.snapshot = undefined;
     global.parent = this;
-    this.rename(global, global.label);
+    this.claimName(global, global.label);
     return global;
   }
 
@@ -202,11 +204,17 @@ export class Module {
 
   /** @internal */
   rename(global: GlobalValue, wanted: string): void {
+    this.renames++;
+    this.symbols.delete(global.label);
+    this.claimName(global, wanted);
+  }
+
+  private claimName(global: GlobalValue, wanted: string): void {
     this.noteEdit();
-    if (this.symbols.get(global.label) === global) this.symbols.delete(global.label);
     let name = wanted;
     while (this.symbols.has(name)) name = `${wanted}.${++this.lastSuffix}`;
     global.label = name;
+    global.printed = undefined;
     if (name) this.symbols.set(name, global);
   }
 

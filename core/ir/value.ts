@@ -20,7 +20,24 @@ export interface Use<U extends User = User> {
   readonly index: number;
 }
 
+/** @internal Hot loops test this, since `instanceof` walks the chain of prototypes. The local kinds come first. */
+export enum ValueKind {
+  instruction,
+  argument,
+  block,
+  constant,
+  global,
+  metadata,
+}
+
+/** @internal */
+export function setValueKind({ prototype }: { prototype: Value }, valueKind: ValueKind): void {
+  Object.assign(prototype, { valueKind });
+}
+
 export abstract class Value {
+  /** @internal A property of the prototype. */
+  declare readonly valueKind: ValueKind;
   // Subclasses assign these themselves: a constructor shared by all of them would make every store megamorphic.
   declare readonly type: Type;
   /** @internal */

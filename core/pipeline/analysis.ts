@@ -49,6 +49,15 @@ interface Entry {
   turn: number;
 }
 
+/** A result that a pass claims to preserve, with its unit's count of edits ahead of the pass. */
+interface Kept {
+  readonly token: AnalysisToken;
+  readonly unit: Unit;
+  readonly edits: number;
+}
+
+const NOTHING_KEPT: readonly Kept[] = [];
+
 const editsOf = (token: AnalysisToken, unit: Unit): number =>
   token.cfgOnly && unit instanceof Func ? unit.cfgEdits : unit.edits;
 
@@ -81,17 +90,25 @@ export class AnalysisCache {
     else this.units.delete(unit);
   }
 
-  /** @internal Call ahead of a pass. Returns what to call after it, which keeps the results that it preserves. */
-  beginPass(units: readonly Unit[], preserved: readonly AnalysisToken[]): () => void {
+  /** @internal Call ahead of a pass, and give the result to `endPass`. */
+  beginPass(unit: Unit, module: Module, preserved: readonly AnalysisToken[]): readonly Kept[] {
     this.turn++;
-    const kept = preserved.flatMap((token) => units.map((unit) => ({ token, unit, before: editsOf(token, unit) })));
-    return () => {
-      for (const { token, unit, before } of kept) {
-        const entry = this.units.get(unit)?.get(token);
-        if (entry && entry.edits >= before) entry.edits = editsOf(token, unit);
-      }
-      this.turn++;
-    };
+    if (preserved.length === 0) return NOTHING_KEPT;
+    const units = unit === module ? [module, ...module.functions] : [unit, module];
+    const kept: Kept[] = [];
+    for (const token of preserved)
+      for (const each of units) kept.push({ token, unit: each, edits: editsOf(token, each) });
+    return kept;
+  }
+
+  /** @internal Keeps the results that the pass preserves. */
+  endPass(kept: readonly Kept[]): void {
+    for (let index = 0; index < kept.length; index++) {
+      const { token, unit, edits } = kept[index];
+      const entry = this.units.get(unit)?.get(token);
+      if (entry && entry.edits >= edits) entry.edits = editsOf(token, unit);
+    }
+    this.turn++;
   }
 }
 

@@ -147,17 +147,19 @@ class Compilation {
     const writer = this.recipe.format?.writer?.(module, session);
     for (const fn of module.functions) {
       if (fn.erased) continue;
+      let edits = -1;
       const finishFunction = (): void => {
         fn.load();
         this.manager.runOnFunction(passes, fn);
         if (fn.erased || this.hasFailed) return;
         this.verifyOutput(() => verifyFunction(fn));
-        this.verifiedAt.set(fn, fn.edits);
+        edits = fn.edits;
         writer?.take?.(fn);
       };
       // A writer that takes the whole module at the end would only read each body again.
       if (writer && !writer.take) finishFunction();
       else fn.borrow(finishFunction);
+      if (!fn.isPending) this.verifiedAt.set(fn, edits);
       cache.forget(fn);
     }
     return writer;

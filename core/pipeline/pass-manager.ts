@@ -143,7 +143,8 @@ export class PassManager {
   /** Runs function passes on one function. */
   runOnFunction(plan: readonly PlannedPass[], fn: Func): void {
     const errors = this.diagnostics.errorCount;
-    for (const planned of plan) {
+    for (let index = 0; index < plan.length; index++) {
+      const planned = plan[index];
       if (fn.isDeclaration || (this.stopsAtError && this.diagnostics.errorCount > errors)) return;
       if (planned.info.role !== 'optimization' || !fn.hasAttribute('optnone')) this.runOne(planned, fn);
     }
@@ -156,42 +157,44 @@ export class PassManager {
 
   private finish(planned: PlannedPass): void {
     if (!(planned.info.class.prototype as FunctionPass).finish) return;
-    this.guard({ pass: planned.info, text: planned.text, unit: this.module, isRequired: true }, () =>
-      (this.instanceOf(planned) as FunctionPass).finish!(this.module),
-    );
+    const run: PassRun = { pass: planned.info, text: planned.text, unit: this.module, isRequired: true };
+    this.guard(planned, run, () => (this.instanceOf(planned) as FunctionPass).finish!(this.module));
   }
 
   private runOne(planned: PlannedPass, unit: Unit): void {
-    const { module, cache } = this;
     const { instruments } = this.instrumentation;
     const run: PassRun = { pass: planned.info, text: planned.text, unit, isRequired: planned.isRequired };
+    let isWanted = true;
     // Every instrument is asked, since some count the runs.
-    if (instruments.filter((instrument) => instrument.shouldRun?.(run) === false).length) return;
-    this.guard(run, () => {
-      const instance = this.instanceOf(planned);
-      for (const instrument of instruments) instrument.beforePass?.(run);
-      const { edits } = module;
-      const endPass = cache.beginPass(
-        unit instanceof Func ? [unit, module] : [module, ...module.functions],
-        planned.preserved,
-      );
-      const result: unknown =
-        unit instanceof Func ? (instance as FunctionPass).run(unit) : (instance as ModulePass).runOnModule(unit);
-      if (result instanceof Promise) {
-        result.catch(() => undefined);
-        throw new Error('a pass must not be async');
-      }
-      endPass();
-      for (let index = instruments.length - 1; index >= 0; index--)
-        instruments[index].afterPass?.(run, module.edits !== edits);
-    });
+    for (let index = 0; index < instruments.length; index++)
+      if (instruments[index].shouldRun?.(run) === false) isWanted = false;
+    if (isWanted) this.guard(planned, run, this.perform);
   }
 
-  private guard(run: PassRun, action: () => void): void {
+  private perform(planned: PlannedPass, run: PassRun): void {
+    const { module, cache } = this;
+    const { instruments } = this.instrumentation;
+    const { unit } = run;
+    const instance = this.instanceOf(planned);
+    for (let index = 0; index < instruments.length; index++) instruments[index].beforePass?.(run);
+    const { edits } = module;
+    const kept = cache.beginPass(unit, module, planned.preserved);
+    const result: unknown =
+      unit === module ? (instance as ModulePass).runOnModule(module) : (instance as FunctionPass).run(unit as Func);
+    if (result instanceof Promise) {
+      result.catch(() => undefined);
+      throw new Error('a pass must not be async');
+    }
+    cache.endPass(kept);
+    for (let index = instruments.length - 1; index >= 0; index--)
+      instruments[index].afterPass?.(run, module.edits !== edits);
+  }
+
+  private guard(planned: PlannedPass, run: PassRun, action: (planned: PlannedPass, run: PassRun) => void): void {
     const outer = this.diagnostics.currentPass;
     this.diagnostics.currentPass = run.pass.name;
     try {
-      action();
+      action.call(this, planned, run);
     } catch (error) {
       if (error instanceof PassCrash) throw error;
       for (const instrument of this.instrumentation.instruments) instrument.passFailed?.(run, error);

@@ -11,8 +11,9 @@ import {
 import { callingConventionName } from '../../ir/calling-conventions.ts';
 import { I64, type IntType } from '../../ir/types.ts';
 import { Char } from '../characters.ts';
+import type { AttributePath } from './attribute-path.ts';
 import { Token } from './lexer.ts';
-import { AttributePath, type Parser } from './parser.ts';
+import type { Parser } from './parser.ts';
 import { readType } from './types.ts';
 
 /** A number stays one where only some versions of LLVM have a name for it. */
@@ -23,7 +24,8 @@ export function readCallingConv(p: Parser): string {
   if (p.token !== Token.keyword || !p.word.isCallingConv) return '';
   const name = p.keyword;
   p.next();
-  if (name === 'spir_func' || name === 'ccc') return name === 'ccc' ? '' : name;
+  if (name === 'spir_func') return name;
+  if (name === 'ccc') return '';
   if (name === 'riscv_vls_cc') return `${name}(${p.at(Char.openParen) ? p.inParentheses(() => p.readCount()) : 128})`;
   if (name === 'cc') return numberedConvention(p.readCount());
   return /^cc\d/.test(name) ? numberedConvention(Number(name.slice(2))) : name;
@@ -40,28 +42,27 @@ export function readAlignment(p: Parser): number {
 const startsAttribute = (p: Parser): boolean =>
   p.token === Token.keyword ? p.word.attribute !== undefined : p.token === Token.string;
 
-function extend(
-  path: AttributePath,
-  key: Parameters<AttributePath['next']['get']>[0],
-  set: AttributeSet,
-): AttributePath {
-  const next = new AttributePath(set);
-  path.next.set(key, next);
-  return next;
-}
-
 function readOnto(p: Parser, path: AttributePath): AttributePath {
-  if (p.token === Token.keyword && p.word.attribute!.form === 'flag') {
-    const { word } = p;
+  const { token, word, start } = p;
+  if (token === Token.keyword && word.attribute!.form === 'flag') {
+    const known = path.follow(word);
+    if (known === undefined) return path.extend(word, readAttribute(p));
     p.next();
-    const known = path.next.get(word);
-    if (known) return known;
-    p.module.dialect.require(word.attribute!.since);
-    return extend(path, word, path.set.with(word.keyword));
+    return known;
+  }
+  if (p.keyword === 'align') {
+    const attribute = readAttribute(p);
+    return path.follow(-attribute.value!) ?? path.extend(-attribute.value!, attribute);
+  }
+  const span = token === Token.keyword ? p.spanUpTo(Char.closeParen) : undefined;
+  const known = span && path.follow(span);
+  if (known !== undefined) {
+    p.skipSpan(span!);
+    return known;
   }
   const attribute = readAttribute(p);
-  const key = attributeText(attribute);
-  return path.next.get(key) ?? extend(path, key, path.set.with(attribute));
+  const key = span && p.hasJustPassed(start + span.length) ? span : attributeText(attribute);
+  return path.follow(key) ?? path.extend(key, attribute);
 }
 
 /** The attributes of a parameter or a result. */
@@ -71,18 +72,15 @@ export function readAttributes(p: Parser): AttributeSet {
   return path.set;
 }
 
-/** The attributes of a function or call, with its groups. As in LLVM, a group that is never defined is empty. */
-export function readFunctionAttributes(p: Parser): AttributeSet {
+/** The attributes of a function or call, with its groups. */
+export function readFunctionAttributes(p: Parser): AttributePath {
   let path = p.noAttributes;
   for (;;) {
     if (p.token === Token.attributeGroup) {
-      const group = p.attributeGroups.get(p.number);
-      if (p.isAtTopLevel) p.metForwardName = true;
-      else if (group)
-        path = path.next.get(p.number) ?? extend(path, p.number, path.set.isEmpty ? group : path.set.with(...group));
+      path = path.follow(p.number) ?? path.extend(p.number, p.number);
       p.next();
     } else if (startsAttribute(p)) path = readOnto(p, path);
-    else return path.set;
+    else return path;
   }
 }
 

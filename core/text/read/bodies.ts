@@ -6,6 +6,7 @@ import type { BodyLoader } from '../../ir/module.ts';
 import { Form, type Opcode, OPCODES, TAIL_KINDS } from '../../ir/opcodes.ts';
 import { VOID } from '../../ir/types.ts';
 import { ALPHANUMERIC, byteTable, Char, OLD_LABEL } from '../characters.ts';
+import { ByteFinder } from './byte-finder.ts';
 import { readCall } from './calls.ts';
 import { readInstruction, readRecord } from './instructions.ts';
 import { IS_NAME_BYTE, Token } from './lexer.ts';
@@ -17,15 +18,15 @@ import type { Word } from './words.ts';
 interface Body {
   /** The offset of the opening brace. */
   readonly start: number;
+  readonly size: number;
   readonly argNames: readonly LocalName[];
 }
 
-const STOPS_SKIPPING = byteTable('{}";/@*');
-const STOPS_SKIPPING_OR_PTR = byteTable('{}";/@*p');
+const STOPS_SKIPPING = new ByteFinder('{}";/@*');
+const STOPS_SKIPPING_OR_PTR = new ByteFinder('{}";/@*p');
 const PRECEDES_NAME = byteTable(`${ALPHANUMERIC}-$._%@!`);
 
 export class Bodies implements BodyLoader {
-  private readonly bodies = new Map<Func, Body>();
   /** The names after `@` in any body. */
   private readonly mentioned: Word[] = [];
   private readonly mentionsOfGlobal = new Map<GlobalValue | undefined, readonly Func[]>();
@@ -38,15 +39,15 @@ export class Bodies implements BodyLoader {
   skip(fn: Func, argNames: readonly LocalName[]): void {
     const { p } = this;
     if (p.token !== Char.openBrace) p.expected("'{'");
-    this.bodies.set(fn, { start: p.start, argNames });
+    const { start } = p;
     fn.isPending = true;
     const { bytes } = p;
     const { length } = bytes;
     const stops = p.sawOpaquePointer || p.pointers === 'convert' ? STOPS_SKIPPING : STOPS_SKIPPING_OR_PTR;
     let at = p.position;
     for (let depth = 1; depth > 0;) {
-      while (at < length && stops[bytes[at]] === 0) at++;
-      if (at >= length) return this.failInBody(fn);
+      at = stops.next(p.view, at);
+      if (at >= length) p.fail(`the body of @${fn.name} is never closed: the file ends first`, start);
       const byte = bytes[at];
       if (byte === Char.at) at = this.noteMention(fn, at);
       else if (byte === Char.quote) at = p.endOfString(at);
@@ -59,6 +60,7 @@ export class Bodies implements BodyLoader {
         at++;
       }
     }
+    fn.bodySource = { start, size: at - start, argNames } satisfies Body;
     p.seek(at);
   }
 
@@ -79,10 +81,6 @@ export class Bodies implements BodyLoader {
     );
   }
 
-  private failInBody(fn: Func): never {
-    return this.p.fail(`the body of @${fn.name} is never closed: the file ends first`, this.bodies.get(fn)!.start);
-  }
-
   private noteMention(fn: Func, at: number): number {
     const { p } = this;
     let before = at - 1;
@@ -91,13 +89,11 @@ export class Bodies implements BodyLoader {
     p.lexName(at + 1, Token.global, Token.globalId);
     // Only in a blockaddress does a global follow a parenthesis without a type.
     if (p.token === Token.globalId || p.bytes[before] === Char.openParen) this.mustLoadAll = true;
-    else if (p.word.mentionedIn === undefined) this.mentioned.push(Object.assign(p.word, { mentionedIn: [fn] }));
-    else if (p.word.mentionedIn[p.word.mentionedIn.length - 1] !== fn) p.word.mentionedIn.push(fn);
+    else if (p.word.mentionedIn === undefined) {
+      p.word.mentionedIn = [fn];
+      this.mentioned.push(p.word);
+    } else if (p.word.mentionedIn[p.word.mentionedIn.length - 1] !== fn) p.word.mentionedIn.push(fn);
     return p.position;
-  }
-
-  get functions(): Iterable<Func> {
-    return this.bodies.keys();
   }
 
   /** Call once the top level is read. Reads the bodies that name an undeclared global, to declare it or to fail. */
@@ -117,18 +113,19 @@ export class Bodies implements BodyLoader {
 
   load(fn: Func): void {
     const { p } = this;
-    const { start, argNames } = this.bodies.get(fn)!;
-    const locals = new Locals(p, fn);
+    const { start, size, argNames } = fn.bodySource as Body;
+    const locals = new Locals(p, fn, size);
     fn.beginRead();
-    argNames.forEach((name, index) => locals.defineArgument(name, fn.args[index], fn.sourceOffset));
+    const { args } = fn;
+    for (let index = 0; index < argNames.length; index++)
+      locals.defineArgument(argNames[index], args[index], fn.sourceOffset);
     p.seek(start + 1);
     if (p.token === Char.closeBrace) p.fail('a function body needs at least one block');
     while (!p.at(Char.closeBrace)) {
       if (p.keyword === 'uselistorder') skipUseListOrder(p);
       else readBlock(p, locals);
     }
-    locals.checkAllDefined();
-    locals.release();
+    locals.finish();
   }
 }
 
@@ -159,7 +156,7 @@ function readBlock(p: Parser, locals: Locals): void {
     else if (name !== UNNAMED) p.fail('an instruction that yields no value cannot have a name', start);
     instruction.sourceOffset = start;
     while (p.accept(Char.comma)) {
-      if (p.token === Token.metadataName && p.word.text === 'dbg') {
+      if (p.token === Token.metadataName && p.keywordOf(p.word) === 'dbg') {
         p.next();
         instruction.location = readNode(p);
       } else instruction.attached = readAttachment(p, instruction.attached);

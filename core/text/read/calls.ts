@@ -1,5 +1,5 @@
 /** Reads `call`, `invoke` and `callbr`. */
-import { AnyInstruction, CallSite } from '../../ir/any-instruction.ts';
+import { AnyInstruction, CallSite, operandList } from '../../ir/any-instruction.ts';
 import { AttributeList, AttributeSet } from '../../ir/attributes.ts';
 import { INLINE_ASM_MARKERS, InlineAsm, poison, undef, zero } from '../../ir/constants.ts';
 import { Func } from '../../ir/function.ts';
@@ -24,17 +24,21 @@ const UNTYPED_CONSTANTS = new Map([
   ['undef', undef],
   ['poison', poison],
 ]);
-const NO_SETS: readonly AttributeSet[] = [];
-const NO_BUNDLES: CallSite['bundles'] = [];
 
 function readCallee(p: Parser, locals: Locals): Value | LateCallee {
+  const global = p.token === Token.global || p.token === Token.globalId ? knownGlobal(p) : undefined;
+  if (global === undefined) return readOtherCallee(p, locals);
+  p.next();
+  return global;
+}
+
+function readOtherCallee(p: Parser, locals: Locals): Value | LateCallee {
   const { token, start, word, keyword } = p;
   if (token === Token.global || token === Token.globalId) {
-    const global = knownGlobal(p);
-    if (!global && !(token === Token.global && word.text.startsWith('llvm.')))
+    if (token === Token.globalId || !word.text.startsWith('llvm.'))
       p.fail(`@${token === Token.global ? word.text : p.number} is never defined`);
     p.next();
-    return global ?? ((_, signature) => declareOnUse(p, word.text, signature));
+    return (_, signature) => declareOnUse(p, word.text, signature);
   }
   if (token === Token.local || token === Token.localId) {
     const name = token === Token.local ? word : p.number;
@@ -67,22 +71,10 @@ function declareOnUse(p: Parser, given: string, signature: FunctionType): Func {
   }
 }
 
-function fits({ params, variadic }: FunctionType, args: readonly Value[]): boolean {
-  if (variadic ? args.length < params.length : args.length !== params.length) return false;
-  for (let index = 0; index < params.length; index++) if (args[index].type !== params[index]) return false;
+function fits({ params, variadic }: FunctionType, operands: readonly Value[], count: number): boolean {
+  if (variadic ? count < params.length : count !== params.length) return false;
+  for (let index = 0; index < params.length; index++) if (operands[index].type !== params[index]) return false;
   return true;
-}
-
-function signatureOf(written: Type, callee: Value | LateCallee, args: readonly Value[]): FunctionType {
-  if (written.kind === 'function') return written;
-  if (callee instanceof Func) {
-    const own = callee.valueType;
-    if (own.result === written && !own.variadic && fits(own, args)) return own;
-  }
-  return functionType(
-    written,
-    args.map((arg) => arg.type),
-  );
 }
 
 export function readCall(p: Parser, locals: Locals, info: OpcodeInfo, tail: number): AnyInstruction {
@@ -91,49 +83,88 @@ export function readCall(p: Parser, locals: Locals, info: OpcodeInfo, tail: numb
   const resultAttributes = readAttributes(p);
   const space = readAddressSpace(p, -1);
   const written = readType(p);
-  const { start } = p;
-  let callee = readCallee(p, locals);
+  const { start, word } = p;
+  const target = readCallee(p, locals);
+  const direct = target instanceof Func ? target : undefined;
+  const likely = word.site;
 
-  const operands: Value[] = [];
-  let paramAttributes: AttributeSet[] | undefined;
+  const operands: Value[] = direct ? operandList(direct.valueType.params.length + 1, direct) : [];
+  let count = 0;
+  let sets = likely.attributes.params;
   p.expect(Char.openParen);
   if (!p.at(Char.closeParen)) {
     do {
       if (p.acceptKeyword('...')) break;
       const type = readType(p);
-      const attributes = readAttributes(p);
-      if (attributes !== AttributeSet.EMPTY) {
-        paramAttributes ??= [];
-        while (paramAttributes.length < operands.length) paramAttributes.push(AttributeSet.EMPTY);
-        paramAttributes.push(attributes);
-      }
-      operands.push(locals.readValue(type));
+      const set = readAttributes(p);
+      if (set !== (count < sets.length ? sets[count] : AttributeSet.EMPTY)) sets = withSet(sets, count, set, likely);
+      operands[count++] = locals.readValue(type);
     } while (p.accept(Char.comma));
   }
   p.expect(Char.closeParen);
+  if (sets.length > count) sets = sets.slice(0, count);
 
-  const signature = signatureOf(written, callee, operands);
-  if (signature === written && !fits(signature, operands)) p.fail(`the arguments do not fit ${signature}`, start);
-  if (!(callee instanceof Func) || callee.valueType !== signature) {
-    const pointer = p.module.pointerTo(signature, space < 0 ? p.module.dataLayout.programAddressSpace : space);
-    if (typeof callee === 'function') callee = callee(pointer, signature);
-    if (callee.type !== pointer) failOnType(p, start, callee.type, pointer);
+  let signature = direct?.valueType;
+  let callee: Value = direct!;
+  if (signature?.result !== written || signature.variadic || !fits(signature, operands, count)) {
+    operands.length = count;
+    signature = signatureOf(p, written, operands, start);
+    if (direct?.valueType !== signature) callee = calleeOfType(p, target, signature, space, start);
   }
 
-  const ownAttributes = readFunctionAttributes(p);
-  const bundles = p.token === Char.openBracket ? readBundles(p, locals, operands) : NO_BUNDLES;
-  const targets = info.terminator ? readTargets(p, locals, info, operands) : 0;
-  operands.push(callee);
+  const ownAttributes = readFunctionAttributes(p).set;
+  const { attributes: known } = likely;
+  const isAlike = ownAttributes === known.fn && resultAttributes === known.result && sets === known.params;
+  let site = likely;
+  if (!isAlike || callingConv !== likely.callingConv)
+    site = word.site = new CallSite(callingConv, new AttributeList(ownAttributes, resultAttributes, sets));
+  if (p.token === Char.openBracket || info.terminator) {
+    operands.length = count;
+    const bundles = p.token === Char.openBracket ? readBundles(p, locals, operands) : [];
+    site = new CallSite(
+      callingConv,
+      site.attributes,
+      bundles,
+      info.terminator ? readTargets(p, locals, info, operands) : 0,
+    );
+    count = operands.length;
+  }
+  operands[count] = callee;
   const call = new AnyInstruction(info, signature.result, operands);
   call.flagBits = flags;
   call.auxType = signature;
-  call.detail = new CallSite(
-    callingConv,
-    new AttributeList(ownAttributes, resultAttributes, paramAttributes ?? NO_SETS),
-    bundles,
-    targets,
-  );
+  call.detail = site;
   return call;
+}
+
+/** The sets with one changed. They are copied if they are still those of the earlier call. */
+function withSet(sets: readonly AttributeSet[], index: number, set: AttributeSet, earlier: CallSite): AttributeSet[] {
+  const own = sets === earlier.attributes.params ? [...sets] : (sets as AttributeSet[]);
+  while (own.length < index) own.push(AttributeSet.EMPTY);
+  own[index] = set;
+  return own;
+}
+
+/** A call gives either its callee's whole type, or just the result. */
+function signatureOf(p: Parser, written: Type, args: readonly Value[], start: number): FunctionType {
+  if (written.kind !== 'function')
+    return functionType(
+      written,
+      args.map((arg) => arg.type),
+    );
+  return fits(written, args, args.length) ? written : p.fail(`the arguments do not fit ${written}`, start);
+}
+
+function calleeOfType(
+  p: Parser,
+  target: Value | LateCallee,
+  signature: FunctionType,
+  space: number,
+  start: number,
+): Value {
+  const pointer = p.module.pointerTo(signature, space < 0 ? p.module.dataLayout.programAddressSpace : space);
+  const callee = typeof target === 'function' ? target(pointer, signature) : target;
+  return callee.type === pointer ? callee : failOnType(p, start, callee.type, pointer);
 }
 
 function readBundles(p: Parser, locals: Locals, operands: Value[]): CallSite['bundles'] {

@@ -100,13 +100,7 @@ function remembered(p: Parser, type: Type, close: Char, read: (p: Parser, type: 
   const end = p.start + (span?.length ?? 0);
   const constant = read(p, type);
   // The span holds the whole constant only if no part of it can close with the same character.
-  if (
-    span &&
-    type.kind === 'vector' &&
-    type.bits > 0 &&
-    p.bytes.subarray(end, p.start).every((byte) => byte <= Char.space)
-  )
-    span.remember(constant);
+  if (span && type.kind === 'vector' && type.bits > 0 && p.hasJustPassed(end)) span.remember(constant);
   return constant;
 }
 

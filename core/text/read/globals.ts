@@ -1,8 +1,15 @@
 /** Reads global variables, aliases and function headers. */
-import { AttributeList, type AttributeSet } from '../../ir/attributes.ts';
+import { AttributeList, AttributeSet } from '../../ir/attributes.ts';
 import type { Constant } from '../../ir/constants.ts';
 import { Func } from '../../ir/function.ts';
-import { GlobalAlias, type GlobalValue, GlobalVariable, LINKAGES, SANITIZER_MARKERS } from '../../ir/globals.ts';
+import {
+  GlobalAlias,
+  GlobalProperties,
+  type GlobalValue,
+  GlobalVariable,
+  LINKAGES,
+  SANITIZER_MARKERS,
+} from '../../ir/globals.ts';
 import { NO_ATTACHMENTS } from '../../ir/metadata.ts';
 import { addressSpaceOf, functionType, type Type } from '../../ir/types.ts';
 import { Char } from '../characters.ts';
@@ -21,6 +28,9 @@ interface GlobalName {
   readonly offset: number;
 }
 
+const VISIBILITIES = ['hidden', 'protected'] as const;
+const DLL_STORAGES = ['dllimport', 'dllexport'] as const;
+const FUNCTION_DATA = ['prefix', 'prologue', 'personality'] as const;
 const UNNAMED_ADDR = ['unnamed_addr', 'local_unnamed_addr'] as const;
 
 function readGlobalName(p: Parser): GlobalName {
@@ -32,29 +42,24 @@ function readGlobalName(p: Parser): GlobalName {
 
 const textOf = ({ name }: GlobalName): string => (typeof name === 'number' ? '' : name.text);
 
-function define<G extends GlobalValue>(
-  p: Parser,
-  { name, offset }: GlobalName,
-  global: G,
-  properties: Record<string, unknown>,
-): G {
+function define<G extends GlobalValue>(p: Parser, { name, offset }: GlobalName, global: G): G {
   const key = typeof name !== 'number' && name.length === 0 ? p.numberedGlobals.size : name;
   if (typeof key === 'number' ? p.numberedGlobals.has(key) : key.global)
     p.fail(`@${typeof key === 'number' ? key : key.text} is already defined`, offset);
   if (typeof key === 'number') p.numberedGlobals.set(key, global);
   else key.global = global;
   global.sourceOffset = offset;
-  return p.module.insert(Object.assign(global, properties));
+  return p.module.insert(global);
 }
 
-/** What stands ahead of the kind of global. The keys are those of `GlobalValue`. */
-function readLinkage(p: Parser): Record<string, unknown> {
-  return {
-    linkage: p.acceptOneOf(LINKAGES),
-    dsoLocal: p.acceptOneOf(['dso_local', 'dso_preemptable']) === 'dso_local',
-    visibility: p.acceptKeyword('default') ? undefined : p.acceptOneOf(['hidden', 'protected']),
-    dllStorage: p.acceptOneOf(['dllimport', 'dllexport']),
-  };
+/** What stands ahead of the kind of global. */
+function readLinkage(p: Parser): GlobalProperties {
+  const properties = new GlobalProperties();
+  properties.linkage = p.acceptOneOf(LINKAGES) ?? 'external';
+  if (!p.acceptKeyword('dso_preemptable')) properties.dsoLocal = p.acceptKeyword('dso_local');
+  if (!p.acceptKeyword('default')) properties.visibility = p.acceptOneOf(VISIBILITIES) ?? '';
+  properties.dllStorage = p.acceptOneOf(DLL_STORAGES) ?? '';
+  return properties;
 }
 
 function readComdat(p: Parser, global: GlobalValue): void {
@@ -96,16 +101,17 @@ export function readVariableOrAlias(p: Parser): void {
   const isBare = p.at(Token.keyword);
   const name = isBare ? { name: p.numberedGlobals.size, offset: p.start } : readGlobalName(p);
   if (!isBare) p.expect(Char.equals);
+  const isDefinition = p.keyword !== 'external' && p.keyword !== 'extern_weak';
   const properties = readLinkage(p);
   if (p.acceptKeyword('thread_local')) {
-    const models = ['localdynamic', 'initialexec', 'localexec'];
+    const models = ['localdynamic', 'initialexec', 'localexec'] as const;
     properties.threadLocal = p.at(Char.openParen)
       ? p.inParentheses(() => p.expectOneOf(models, 'a thread-local model'))
       : 'generaldynamic';
   }
-  properties.unnamedAddr = p.acceptOneOf(UNNAMED_ADDR);
+  properties.unnamedAddr = p.acceptOneOf(UNNAMED_ADDR) ?? '';
   const keyword = p.acceptOneOf(['alias', 'ifunc']);
-  const global = keyword ? readAlias(p, name, keyword, properties) : readVariable(p, name, properties);
+  const global = keyword ? readAlias(p, name, keyword, properties) : readVariable(p, name, properties, isDefinition);
   while (p.accept(Char.comma)) {
     if (readPlacement(p, global)) continue;
     const sanitizer = p.acceptOneOf(SANITIZER_MARKERS);
@@ -113,20 +119,21 @@ export function readVariableOrAlias(p: Parser): void {
     else if (global instanceof GlobalVariable && p.acceptKeyword('code_model')) global.codeModel = p.readString();
     else global.attachments = readAttachment(p, global.attachments);
   }
-  if (global instanceof GlobalVariable)
-    p.readWithForwardNames(
-      () => readFunctionAttributes(p),
-      (set) => (global.attributes = set),
-    );
+  if (global instanceof GlobalVariable) p.attributed.push({ global, path: readFunctionAttributes(p) });
 }
 
-function readVariable(p: Parser, name: GlobalName, properties: Record<string, unknown>): GlobalVariable {
+function readVariable(
+  p: Parser,
+  name: GlobalName,
+  properties: GlobalProperties,
+  isDefinition: boolean,
+): GlobalVariable {
   const space = readAddressSpace(p);
   properties.externallyInitialized = p.acceptKeyword('externally_initialized');
   properties.isConstant = p.expectOneOf(['global', 'constant'], "'global' or 'constant'") === 'constant';
   const type = readValueType(p);
-  const variable = define(p, name, new GlobalVariable(textOf(name), p.module.pointerTo(type, space), type), properties);
-  if (properties.linkage !== 'external' && properties.linkage !== 'extern_weak') {
+  const variable = define(p, name, new GlobalVariable(textOf(name), p.module.pointerTo(type, space), type, properties));
+  if (isDefinition) {
     p.readWithForwardNames(
       () => readConstant(p, type),
       (initializer) => (variable.initializer = initializer),
@@ -135,12 +142,7 @@ function readVariable(p: Parser, name: GlobalName, properties: Record<string, un
   return variable;
 }
 
-function readAlias(
-  p: Parser,
-  name: GlobalName,
-  keyword: 'alias' | 'ifunc',
-  properties: Record<string, unknown>,
-): GlobalAlias {
+function readAlias(p: Parser, name: GlobalName, keyword: 'alias' | 'ifunc', properties: GlobalProperties): GlobalAlias {
   const readTarget = (): Constant => readExpression(p, undefined) ?? readTypedConstant(p);
   // LLVM 3.7 wrote the target alone, without the type ahead of it.
   let { start } = p;
@@ -154,8 +156,7 @@ function readAlias(
   const alias = define(
     p,
     name,
-    new GlobalAlias(textOf(name), p.module.pointerTo(valueType, addressSpaceOf(type)), valueType, keyword),
-    properties,
+    new GlobalAlias(textOf(name), p.module.pointerTo(valueType, addressSpaceOf(type)), valueType, keyword, properties),
   );
   p.seek(start);
   p.readWithForwardNames(readTarget, (target) => (alias.target = target));
@@ -172,15 +173,16 @@ interface Parameters {
 function readParameters(p: Parser): Parameters {
   const parameters: Parameters = { types: [], attributes: [], names: [], variadic: false };
   p.expect(Char.openParen);
-  p.readList(Char.closeParen, () => {
-    if (parameters.variadic) p.expected("')'");
-    if ((parameters.variadic = p.acceptKeyword('...'))) return;
+  if (p.accept(Char.closeParen)) return parameters;
+  do {
+    if ((parameters.variadic = p.acceptKeyword('...'))) break;
     parameters.types.push(readValueType(p));
     parameters.attributes.push(readAttributes(p));
     const name = p.token === Token.local ? p.word : p.token === Token.localId ? p.number : UNNAMED;
     parameters.names.push(name);
     if (name !== UNNAMED) p.next();
-  });
+  } while (p.accept(Char.comma));
+  p.expect(Char.closeParen);
   return parameters;
 }
 
@@ -200,34 +202,42 @@ export function readFunction(p: Parser, bodies: Bodies): void {
     p.fail(`a function cannot return ${result}`);
   const name = readGlobalName(p);
   const { types, attributes, names, variadic } = readParameters(p);
-  properties.unnamedAddr = p.acceptOneOf(UNNAMED_ADDR);
+  properties.unnamedAddr = p.acceptOneOf(UNNAMED_ADDR) ?? '';
   const type = functionType(result, types, variadic);
   const pointer = p.module.pointerTo(type, readAddressSpace(p, p.module.dataLayout.programAddressSpace));
-  const fn = define(p, name, new Func(textOf(name), pointer, type), properties);
-  names.forEach((argName, index) => typeof argName !== 'number' && (fn.args[index].label = argName.text));
+  // The copies are kept, since a list that has grown has room to spare.
+  properties.attributes = new AttributeList(AttributeSet.EMPTY, resultAttributes, attributes.slice());
+  const fn = define(p, name, new Func(textOf(name), pointer, type, properties));
+  for (let index = 0; index < names.length; index++)
+    if (typeof names[index] !== 'number') fn.args[index].label = (names[index] as Word).text;
 
-  p.readWithForwardNames(
-    () => readFunctionAttributes(p),
-    (own) => {
-      const align = own.get('align');
-      if (align?.form === 'int') fn.align = align.value as number;
-      fn.attributes = new AttributeList(
-        align?.form === 'int' ? own.without('align') : own,
-        resultAttributes,
-        attributes,
-      );
-    },
-  );
+  p.attributed.push({ global: fn, path: readFunctionAttributes(p) });
+  if (p.token === Token.keyword) readFunctionExtras(p, fn);
+  while (isDefinition && p.token === Token.metadataName) attachments = readAttachment(p, attachments);
+  fn.attached = attachments;
+  if (isDefinition) bodies.skip(fn, names.slice());
+}
+
+function readFunctionExtras(p: Parser, fn: Func): void {
   while (readPlacement(p, fn));
   if (p.acceptKeyword('gc')) fn.gc = p.readString();
-  for (const data of ['prefix', 'prologue', 'personality'] as const) {
+  for (const data of FUNCTION_DATA) {
     if (p.acceptKeyword(data))
       p.readWithForwardNames(
         () => readTypedConstant(p),
         (value) => (fn[data] = value),
       );
   }
-  while (isDefinition && p.token === Token.metadataName) attachments = readAttachment(p, attachments);
-  fn.attachments = attachments;
-  if (isDefinition) bodies.skip(fn, names);
+}
+
+/** Call once all groups are read. A function's alignment may stand among its attributes. */
+export function assignAttributes({ attributed }: Parser): void {
+  for (let index = 0; index < attributed.length; index++) {
+    const { global, path } = attributed[index];
+    const { properties } = global;
+    const align = global instanceof Func ? path.set.get('align') : undefined;
+    if (align?.form === 'int') properties.align ||= align.value as number;
+    properties.attributes = properties.attributes.withFn(align?.form === 'int' ? path.set.without('align') : path.set);
+  }
+  attributed.length = 0;
 }

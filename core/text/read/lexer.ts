@@ -7,6 +7,7 @@ import { type Source, UserError } from '../../ir/source.ts';
 import { bytesToText, internalize } from '../../ir/strings.ts';
 import * as types from '../../ir/types.ts';
 import { ALPHANUMERIC, byteTable, Char } from '../characters.ts';
+import { RecentWords } from './recent-words.ts';
 import { decode, type Word, WordTable } from './words.ts';
 
 /** Punctuation is its own `Char`. These are the other tokens, with the lexer's field that holds their content. */
@@ -69,7 +70,11 @@ const FLAGS = new Map<string, number>([...Object.entries(Flag), ['fast', FAST_MA
 
 export class Lexer {
   readonly bytes: Uint8Array;
+  readonly view: DataView;
   private readonly words: WordTable;
+  private readonly names: RecentWords;
+  private readonly literals: RecentWords;
+  private readonly spans: RecentWords;
   token: Token | Char = Token.end;
   /** Where the current token starts. */
   start = 0;
@@ -84,7 +89,9 @@ export class Lexer {
   constructor(readonly source: Source) {
     // A plain view, so that the hot loops see one kind of array whatever the caller passed.
     this.bytes = new Uint8Array(source.bytes.buffer, source.bytes.byteOffset, source.bytes.length);
-    this.words = new WordTable(this.bytes);
+    const view = (this.view = new DataView(source.bytes.buffer, source.bytes.byteOffset, source.bytes.length));
+    this.words = new WordTable(this.bytes, view);
+    [this.names, this.literals, this.spans] = [new RecentWords(view), new RecentWords(view), new RecentWords(view)];
     this.word = this.words.intern(0, 0);
   }
 
@@ -160,13 +167,22 @@ export class Lexer {
   }
 
   /** Interns the name that starts at `from`, and moves `position` behind it. */
-  scanName(from: number): Word {
+  private scanName(from: number): Word {
+    const guess = this.names.guessName(from);
+    if (guess === undefined || IS_NAME_BYTE[this.bytes[from + guess.length]] === 1)
+      return this.names.remember(this.scanRun(from, from, IS_NAME_BYTE));
+    this.position = from + guess.length;
+    return guess;
+  }
+
+  /** Interns the text from `start` to the first byte behind `from` that is not in the table, and moves `position` there. */
+  private scanRun(start: number, from: number, table: Uint8Array): Word {
     const { bytes } = this;
     const { length } = bytes;
     let at = from;
-    while (at < length && IS_NAME_BYTE[bytes[at]] === 1) at++;
+    while (at < length && table[bytes[at]] === 1) at++;
     this.position = at;
-    return this.words.intern(from, at);
+    return this.words.intern(start, at);
   }
 
   private takeColon(): boolean {
@@ -244,9 +260,11 @@ export class Lexer {
       this.token = sign > 0 && this.takeColon() ? Token.labelId : Token.integer;
       return;
     }
-    let at = end;
-    while (at < bytes.length && IS_LITERAL_BYTE[bytes[at]] === 1) at++;
-    this.word = this.words.intern(this.start, (this.position = at));
+    const { start } = this;
+    const guess = this.literals.guessName(start);
+    const isRight = guess !== undefined && IS_LITERAL_BYTE[bytes[start + guess.length]] === 0;
+    if (isRight) this.position = start + guess.length;
+    this.word = isRight ? guess : this.literals.remember(this.scanRun(start, end, IS_LITERAL_BYTE));
     this.token = this.takeColon() ? Token.label : Token.literal;
   }
 
@@ -315,9 +333,19 @@ export class Lexer {
   /** Interns the source from the current token to the next `close`, if that is near. It lets the parser remember whole types and constants. */
   spanUpTo(close: Char): Word | undefined {
     const { bytes, start } = this;
+    const guess = this.spans.guessSpan(start);
+    if (guess !== undefined) return guess;
     const limit = Math.min(bytes.length, start + 512);
-    for (let at = start; at < limit; at++) if (bytes[at] === close) return this.words.intern(start, at + 1);
+    for (let at = start; at < limit; at++)
+      if (bytes[at] === close) return this.spans.remember(this.words.intern(start, at + 1));
     return undefined;
+  }
+
+  /** Whether the last token that was taken ends at this offset. */
+  hasJustPassed(offset: number): boolean {
+    let at = offset;
+    while (at < this.start && this.bytes[at] <= Char.space) at++;
+    return at === this.start;
   }
 
   /** Moves on to the token behind a span from `spanUpTo`. */
@@ -334,7 +362,9 @@ export class Lexer {
   }
 
   hasTextAt(offset: number, text: string): boolean {
-    return Array.from(text).every((char, index) => this.bytes[offset + index] === char.charCodeAt(0));
+    for (let index = 0; index < text.length; index++)
+      if (this.bytes[offset + index] !== text.charCodeAt(index)) return false;
+    return true;
   }
 
   /** Whether the token is of this kind. Unlike a comparison, it does not make the compiler assume that it stays so. */
@@ -366,7 +396,7 @@ export class Lexer {
   /** Takes the keyword if it is one of the choices. */
   acceptOneOf<T extends string>(choices: readonly T[]): T | undefined {
     const choice = this.keyword as T;
-    if (!choices.includes(choice)) return undefined;
+    if (choice === '' || !choices.includes(choice)) return undefined;
     this.next();
     return choice;
   }

@@ -10,7 +10,7 @@ import type { Value } from '../../ir/value.ts';
 import { failOnType, readConstant } from './constants.ts';
 import { Token } from './lexer.ts';
 import { readMetadata } from './metadata.ts';
-import type { Parser } from './parser.ts';
+import type { AddressedBlocks, Parser } from './parser.ts';
 import { readType } from './types.ts';
 import type { Word } from './words.ts';
 
@@ -20,66 +20,78 @@ export const UNNAMED = -1;
 
 const spell = (name: LocalName): string => `%${typeof name === 'number' ? name : name.text}`;
 
+const isDefined = (value: LocalValue): boolean => (value as Block).parent !== undefined;
+
+/** A value that is used ahead of its definition is made at the use. It has no parent yet, and its slot is that offset. */
 export class Locals {
-  private readonly numbered: (LocalValue | undefined)[] = [];
+  /** The values whose numbers are no higher than the size of the body suggests, and the others. */
+  private readonly numbered: (LocalValue | undefined)[];
+  private highNumbered: Map<number, LocalValue> | undefined = undefined;
   private nextNumber = 0;
-  /** Values that are used ahead of their definition. The object is made at the use, and filled in later. */
-  private readonly forward = new Map<LocalValue, { name: LocalName; offset: number }>();
+  private undefinedCount = 0;
   private readonly named: Word[] = [];
+  private readonly addressed: AddressedBlocks | undefined;
   readonly readLocal = (type: Type): Value => this.readValue(type);
 
+  /** `size` is that of the body's text. */
   constructor(
     private readonly p: Parser,
     readonly fn: Func,
-  ) {}
+    size: number,
+  ) {
+    this.numbered = Array<LocalValue>(fn.args.length + Math.min(size >> 4, 2 ** 24) + 2);
+    this.addressed = p.addressedBlocks.size ? p.addressedBlocks.get(fn) : undefined;
+  }
 
   private find(name: LocalName): LocalValue | undefined {
-    if (typeof name === 'number') return name < this.numbered.length ? this.numbered[name] : undefined;
+    if (typeof name === 'number')
+      return name < this.numbered.length ? this.numbered[name] : this.highNumbered?.get(name);
     return name.local;
   }
 
   private bind(name: LocalName, value: LocalValue): void {
-    if (typeof name === 'number') {
-      const { numbered } = this;
-      if (name < this.nextNumber + 2 ** 20) while (numbered.length < name) numbered.push(undefined);
-      numbered[name] = value;
-    } else {
+    if (typeof name !== 'number') {
       name.local = value;
       this.named.push(name);
       value.label = name.text;
-    }
+    } else if (name < this.numbered.length) this.numbered[name] = value;
+    else (this.highNumbered ??= new Map()).set(name, value);
   }
 
   /** The value with this name, which must have the type. */
   resolve(name: LocalName, type: Type, offset: number): LocalValue {
-    let value = this.find(name);
-    if (value === undefined) {
-      if (type === VOID || type.kind === 'function') this.p.fail(`a value cannot have the type ${type}`, offset);
-      value = type === LABEL ? this.newBlock(name) : new AnyInstruction(OPCODES.freeze, type, []);
-      this.bind(name, value);
-      this.forward.set(value, { name, offset });
-    } else if (value.type !== type) {
-      if (this.forward.has(value)) failOnType(this.p, offset, type, value.type);
-      this.p.fail(`${spell(name)} has the type ${value.type}, but is used as ${type}`, offset);
-    }
+    const value = this.find(name);
+    if (value === undefined) return this.promise(name, type, offset);
+    return value.type === type ? value : this.failOnUse(name, value, type, offset);
+  }
+
+  private failOnUse(name: LocalName, value: LocalValue, type: Type, offset: number): never {
+    if (!isDefined(value)) failOnType(this.p, offset, type, value.type);
+    return this.p.fail(`${spell(name)} has the type ${value.type}, but is used as ${type}`, offset);
+  }
+
+  private promise(name: LocalName, type: Type, offset: number): LocalValue {
+    if (type === VOID || type.kind === 'function') this.p.fail(`a value cannot have the type ${type}`, offset);
+    const value = type === LABEL ? this.newBlock(name) : new AnyInstruction(OPCODES.freeze, type, []);
+    this.bind(name, value);
+    value.slot = offset;
+    this.undefinedCount++;
     return value;
   }
 
   private newBlock(name: LocalName): Block {
-    const addressed = this.p.addressedBlocks.get(this.fn);
-    const block = addressed?.get(name)?.block ?? new Block();
-    addressed?.set(name, { block, offset: addressed.get(name)?.offset ?? this.p.start });
-    return block;
+    const { addressed } = this;
+    if (addressed === undefined) return new Block();
+    if (!addressed.has(name)) addressed.set(name, { block: new Block(), offset: this.p.start });
+    return addressed.get(name)!.block;
   }
 
   readValue(type: Type): Value {
     const { p } = this;
     const { token } = p;
-    if (token !== Token.localId && token !== Token.local) {
-      if (type === METADATA) return new MetadataValue(readMetadata(p, this.readLocal));
-      return type === VOID ? p.fail('a value cannot have the type void') : readConstant(p, type);
-    }
     if (type === METADATA) return new MetadataValue(readMetadata(p, this.readLocal));
+    if (token !== Token.localId && token !== Token.local)
+      return type === VOID ? p.fail('a value cannot have the type void') : readConstant(p, type);
     const value = this.resolve(token === Token.local ? p.word : p.number, type, p.start);
     p.next();
     return value;
@@ -98,26 +110,28 @@ export class Locals {
   private claim(given: LocalName, offset: number): LocalName {
     if (typeof given !== 'number') return given.length ? given : this.nextNumber++;
     if (given === UNNAMED) return this.nextNumber++;
-    if (given < this.nextNumber)
-      this.p.fail(`the next unnamed value must be numbered %${this.nextNumber} or higher`, offset);
+    if (given < this.nextNumber) this.failOnNumber(offset);
     this.nextNumber = given + 1;
     return given;
   }
 
-  /** The object that earlier uses of the name hold, if there were any. */
-  private takeForward(name: LocalName, type: Type, offset: number): LocalValue | undefined {
-    const known = this.find(name);
-    if (known === undefined) return undefined;
-    const use = this.forward.get(known) ?? this.p.fail(`${spell(name)} is already defined`, offset);
+  private failOnNumber(offset: number): never {
+    return this.p.fail(`the next unnamed value must be numbered %${this.nextNumber} or higher`, offset);
+  }
+
+  /** Checks that what the name already stands for is only promised, and fits the definition. */
+  private keepPromise(name: LocalName, known: LocalValue, type: Type, offset: number): LocalValue {
+    if (isDefined(known)) this.p.fail(`${spell(name)} is already defined`, offset);
     if (known.type !== type)
-      this.p.fail(`${spell(name)} has the type ${type}, but is used as ${known.type}`, use.offset);
-    this.forward.delete(known);
+      this.p.fail(`${spell(name)} has the type ${type}, but is used as ${known.type}`, known.slot);
+    known.slot = -1;
+    this.undefinedCount--;
     return known;
   }
 
   defineArgument(given: LocalName, argument: LocalValue, offset: number): void {
     const name = this.claim(given, offset);
-    this.takeForward(name, argument.type, offset);
+    if (this.find(name)) this.p.fail(`${spell(name)} is already defined`, offset);
     // A pass may have renamed it before the body was read.
     const { label } = argument;
     this.bind(name, argument);
@@ -126,8 +140,9 @@ export class Locals {
 
   defineBlock(given: LocalName, offset: number): Block {
     const name = this.claim(given, offset);
-    const block = (this.takeForward(name, LABEL, offset) as Block | undefined) ?? this.newBlock(name);
-    this.bind(name, block);
+    const known = this.find(name);
+    const block = known ? (this.keepPromise(name, known, LABEL, offset) as Block) : this.newBlock(name);
+    if (!known) this.bind(name, block);
     this.fn.linkBlock(block);
     return block;
   }
@@ -135,18 +150,24 @@ export class Locals {
   /** Returns the object to keep: the one that earlier uses hold, if there were any. */
   defineInstruction(given: LocalName, instruction: AnyInstruction, offset: number): AnyInstruction {
     const name = this.claim(given, offset);
-    const early = this.takeForward(name, instruction.type, offset) as AnyInstruction | undefined;
-    if (early) return early.become(instruction);
+    const known = this.find(name);
+    if (known !== undefined)
+      return (this.keepPromise(name, known, instruction.type, offset) as AnyInstruction).become(instruction);
     this.bind(name, instruction);
     return instruction;
   }
 
-  /** Frees the names for the next body. */
-  release(): void {
-    for (const word of this.named) word.local = undefined;
+  /** Checks that all names were defined, and frees them for the next body. */
+  finish(): void {
+    const { named } = this;
+    if (this.undefinedCount !== 0) this.failOnUndefined();
+    for (let index = 0; index < named.length; index++) named[index].local = undefined;
   }
 
-  checkAllDefined(): void {
-    for (const { name, offset } of this.forward.values()) this.p.fail(`${spell(name)} is never defined`, offset);
+  private failOnUndefined(): never {
+    const [name] = [...Object.keys(this.numbered).map(Number), ...(this.highNumbered?.keys() ?? []), ...this.named]
+      .filter((each) => !isDefined(this.find(each)!))
+      .sort((a, b) => this.find(a)!.slot - this.find(b)!.slot);
+    return this.p.fail(`${spell(name)} is never defined`, this.find(name)!.slot);
   }
 }

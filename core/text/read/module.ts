@@ -10,7 +10,13 @@ import type { StructType, Type } from '../../ir/types.ts';
 import { Char } from '../characters.ts';
 import { readAttributeGroup } from './attributes.ts';
 import { Bodies, skipUseListOrder } from './bodies.ts';
-import { readComdatName, readFunction, readVariableOrAlias, startsUnnamedVariable } from './globals.ts';
+import {
+  assignAttributes,
+  readComdatName,
+  readFunction,
+  readVariableOrAlias,
+  startsUnnamedVariable,
+} from './globals.ts';
 import { Token } from './lexer.ts';
 import { checkNodesDefined, readNode, readNodeDefinition } from './metadata.ts';
 import { Parser, type PointerMode, Restart } from './parser.ts';
@@ -69,7 +75,8 @@ class ModuleReader {
     checkNodesDefined(p);
 
     const mayTakeAddresses = bodies.mustLoadAll || p.sawBlockAddress;
-    if (mayTakeAddresses) for (const fn of bodies.functions) p.addressedBlocks.set(fn, new Map());
+    if (mayTakeAddresses) for (const fn of module.definitions) p.addressedBlocks.set(fn, new Map());
+    assignAttributes(p);
     for (const finish of p.deferred.splice(0)) finish();
     module.loader = bodies;
     bodies.mustLoadAll = mayTakeAddresses;
@@ -96,6 +103,7 @@ class ModuleReader {
     const { p } = this;
     const { start, token } = p;
     if (token === Token.metadataId) readNodeDefinition(p);
+    else if (p.keyword === 'define' || p.keyword === 'declare') readFunction(p, this.bodies);
     else if (token === Token.global || token === Token.globalId) readVariableOrAlias(p);
     else if (token === Token.metadataName) this.readNamedMetadata();
     else if (token === Token.comdat) this.readComdat();
@@ -110,8 +118,7 @@ class ModuleReader {
     const { p } = this;
     const { module } = p;
     const readAssigned = (): string => (p.expect(Char.equals), p.readString());
-    if (p.keyword === 'define' || p.keyword === 'declare') readFunction(p, this.bodies);
-    else if (startsUnnamedVariable(p)) readVariableOrAlias(p);
+    if (startsUnnamedVariable(p)) readVariableOrAlias(p);
     else if (p.acceptKeyword('attributes')) this.readAttributeGroup();
     else if (p.acceptKeyword('source_filename')) module.sourceFileName = readAssigned();
     else if (p.keyword === 'uselistorder' || p.keyword === 'uselistorder_bb') skipUseListOrder(p);

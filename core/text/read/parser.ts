@@ -1,5 +1,5 @@
 /** What the parts of the text reader share: the lexer, the module so far, and what its names stand for. */
-import { AttributeSet } from '../../ir/attributes.ts';
+import type { AttributeSet } from '../../ir/attributes.ts';
 import type { Block } from '../../ir/block.ts';
 import type { Constant } from '../../ir/constants.ts';
 import type { Func } from '../../ir/function.ts';
@@ -8,6 +8,7 @@ import type { MDNode } from '../../ir/metadata.ts';
 import { Module } from '../../ir/module.ts';
 import type { Source } from '../../ir/source.ts';
 import type { Type } from '../../ir/types.ts';
+import { AttributePath } from './attribute-path.ts';
 import { Lexer } from './lexer.ts';
 import type { Word } from './words.ts';
 
@@ -19,20 +20,19 @@ export class Restart {
   constructor(readonly mode: PointerMode) {}
 }
 
-/** A set of attributes, and the sets that one more attribute leads to. Calls repeat the same few sets endlessly. */
-export class AttributePath {
-  readonly next = new Map<Word | string | number, AttributePath>();
-  constructor(readonly set: AttributeSet) {}
-}
+/** By name, with the offset of the first mention. */
+export type AddressedBlocks = Map<Word | number, { block: Block; offset: number }>;
 
 export class Parser extends Lexer {
   readonly module: Module;
   /** While the top level is read, a name may be defined further down. */
   isAtTopLevel = true;
-  /** Set when a global or an attribute group was named that may be defined further down, so that it must be read again. */
+  /** Set when a global was named that may be defined further down, so that it must be read again. */
   metForwardName = false;
   /** What to do once the top level has been read. */
   readonly deferred: (() => void)[] = [];
+  /** Globals with their own attributes, which may name groups that are defined further down. */
+  readonly attributed: { global: GlobalValue; path: AttributePath }[] = [];
   /** Types that are used but not yet defined, with their first uses. */
   readonly undefinedTypes = new Map<Type, number>();
   readonly masks = new Map<Constant, readonly number[]>();
@@ -40,9 +40,9 @@ export class Parser extends Lexer {
   readonly numberedGlobals = new Map<number, GlobalValue>();
   readonly numberedNodes: (MDNode | undefined)[] = [];
   readonly attributeGroups = new Map<number, AttributeSet>();
-  readonly noAttributes = new AttributePath(AttributeSet.EMPTY);
+  readonly noAttributes = new AttributePath(this.attributeGroups);
   /** The blocks that a `blockaddress` names, made ahead of their function's body. */
-  readonly addressedBlocks = new Map<Func, Map<Word | number, { block: Block; offset: number }>>();
+  readonly addressedBlocks = new Map<Func, AddressedBlocks>();
   /** False where the target's data layout is unknown, since a guessed alignment would change the module. */
   fillsAlignments = true;
   sawBlockAddress = false;

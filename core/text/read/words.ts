@@ -1,4 +1,5 @@
 /** Interns spans of the source, so that each distinct name, keyword or literal is decoded and looked up only once. */
+import { CallSite } from '../../ir/any-instruction.ts';
 import type { AttributeInfo } from '../../ir/attributes.ts';
 import type { Constant } from '../../ir/constants.ts';
 import type { Func } from '../../ir/function.ts';
@@ -8,14 +9,14 @@ import type { OpcodeInfo } from '../../ir/opcodes.ts';
 import { bytesToText } from '../../ir/strings.ts';
 import type { Type } from '../../ir/types.ts';
 
-/** A span of text, and whatever the parser has learnt about it in any of its roles. */
+/** A span of text, and whatever the parser has learnt about it in any of its roles. The fields that are read most come first. */
 export class Word {
   /** As a bare word. Empty until it is first met as one. */
   keyword = '';
   /** A primitive type, or a whole `<4 x float>`. */
   type: Type | undefined = undefined;
-  opcode: OpcodeInfo | undefined = undefined;
   flag = 0;
+  opcode: OpcodeInfo | undefined = undefined;
   attribute: AttributeInfo | undefined = undefined;
   isCallingConv = false;
   /** The constants that this text was read as: one for each type. */
@@ -26,16 +27,33 @@ export class Word {
   /** After `@`. */
   global: GlobalValue | undefined = undefined;
   mentionedIn: Func[] | undefined = undefined;
+  /** Of the last call to it, which the next is likely to repeat. */
+  site = CallSite.PLAIN;
+  readonly hash: number;
+  private readonly view: DataView;
+  private readonly start: number;
   private decoded: string | undefined = undefined;
 
   constructor(
-    readonly view: DataView,
-    readonly start: number,
-    readonly length: number,
-    readonly hash: number,
+    /** Its first and second four bytes, filled up with zeros. */
     readonly first: number,
     readonly second: number,
-  ) {}
+    readonly length: number,
+    hash: number,
+    view: DataView,
+    start: number,
+  ) {
+    this.hash = hash;
+    this.view = view;
+    this.start = start;
+  }
+
+  /** Whether the text at `start` goes on as this word does behind its first eight bytes. */
+  endsAs(view: DataView, start: number): boolean {
+    for (let at = this.length - 4; at > 4; at -= 4)
+      if (this.view.getInt32(this.start + at, true) !== view.getInt32(start + at, true)) return false;
+    return true;
+  }
 
   constantOf(type: Type): Constant | undefined {
     const { constants } = this;
@@ -82,11 +100,11 @@ const mix = (hash: number, word: number): number => Math.imul(hash ^ (hash >>> 1
 export class WordTable {
   private slots = Array<Word | undefined>(1024).fill(undefined);
   private count = 0;
-  private readonly view: DataView;
 
-  constructor(private readonly bytes: Uint8Array) {
-    this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  }
+  constructor(
+    private readonly bytes: Uint8Array,
+    private readonly view: DataView,
+  ) {}
 
   /** The word for a span of the source. */
   intern(start: number, end: number): Word {
@@ -112,11 +130,9 @@ export class WordTable {
     const { slots } = this;
     for (let slot = hash & (slots.length - 1); ; slot = (slot + 1) & (slots.length - 1)) {
       const word = slots[slot];
-      if (word === undefined) return this.add(slot, new Word(view, start, length, hash, first, second));
-      if (word.hash !== hash || word.first !== first || word.second !== second || word.length !== length) continue;
-      let at = length - 4;
-      while (at > 4 && word.view.getInt32(word.start + at, true) === view.getInt32(start + at, true)) at -= 4;
-      if (at <= 4) return word;
+      if (word === undefined) return this.add(slot, new Word(first, second, length, hash, view, start));
+      const isAlike = word.hash === hash && word.first === first && word.second === second && word.length === length;
+      if (isAlike && word.endsAs(view, start)) return word;
     }
   }
 

@@ -1,4 +1,5 @@
 /** Spells constants. */
+import type { Block } from '../../ir/block.ts';
 import {
   BlockAddress,
   type Constant,
@@ -14,7 +15,7 @@ import { GlobalValue } from '../../ir/globals.ts';
 import type { LocalValue } from '../../ir/local-value.ts';
 import { FAST_MATH, Flag, Form, type Opcode, OPCODES, TAIL_KINDS } from '../../ir/opcodes.ts';
 import { escapeByte, quote, quoteName } from '../../ir/strings.ts';
-import { I8 } from '../../ir/types.ts';
+import { I8, VOID } from '../../ir/types.ts';
 import { floatLiteral } from '../float-text.ts';
 import { Depends } from './output.ts';
 
@@ -32,11 +33,12 @@ export function flagsText(flags: number): string {
 /** Gives the unnamed values of a function the numbers that LLVM would, in their `slot`. */
 export function numberLocals(fn: Func): void {
   let next = 0;
-  for (const arg of fn.args) if (arg.label === '') arg.slot = next++;
-  for (const block of fn.blocks) {
+  const { args } = fn;
+  for (let index = 0; index < args.length; index++) if (args[index].label === '') args[index].slot = next++;
+  for (let block: Block | undefined = fn.blocks[0]; block; block = block.next) {
     if (block.label === '') block.slot = next++;
     for (let instruction = block.first; instruction; instruction = instruction.next) {
-      if (instruction.label === '' && instruction.type.kind !== 'void') instruction.slot = next++;
+      if (instruction.label === '' && instruction.type !== VOID) instruction.slot = next++;
     }
   }
 }

@@ -1,5 +1,5 @@
 /** Prints instructions and blocks. */
-import type { AnyInstruction } from '../../ir/any-instruction.ts';
+import type { AnyInstruction, CallSite } from '../../ir/any-instruction.ts';
 import type { Block } from '../../ir/block.ts';
 import { ConstantInt } from '../../ir/constants.ts';
 import type { Func } from '../../ir/function.ts';
@@ -11,11 +11,12 @@ import { addressSpaceOf, type FunctionType, I32, LABEL, VOID } from '../../ir/ty
 import type { Value } from '../../ir/value.ts';
 import { Char, OLD_LABEL } from '../characters.ts';
 import { flagsText } from './constants.ts';
-import { Depends, Snippet } from './output.ts';
-import { COMMA, Printer } from './printer.ts';
+import { IncomingEdges, NO_EDGE } from './incoming-edges.ts';
+import { Depends, pack, Snippet } from './output.ts';
+import { Printer } from './printer.ts';
 
-const INDENT = new Snippet('\n  ');
-const EQUALS = new Snippet(' = ');
+/** Without its last character, the start of a line that defines nothing. */
+const INDENT_AND_SIGIL = pack('\n  %');
 const TO = new Snippet(' to ');
 const ALIGN = new Snippet(', align ');
 const DBG = new Snippet(', !dbg ');
@@ -35,82 +36,83 @@ function headText({ name, form }: OpcodeInfo, flags: number, isAtomic: boolean):
 export class InstructionPrinter extends Printer {
   /** Functions in another address space make every call name its own. */
   programAddressSpace = 0;
-  private readonly plainHeads: (Snippet | undefined)[] = Array<undefined>(128).fill(undefined);
-  private readonly flaggedHeads = new Map<number, Snippet>();
+  /** Two for each opcode: the last that was printed with flags, and without. A head's stamp is its key. */
+  private readonly lastHeads = Array<Snippet>(256).fill(TO);
+  private readonly heads = new Map<number, Snippet>();
+  private readonly edges = new IncomingEdges();
   private readonly masks = new Map<readonly number[], Snippet>();
 
   /** From behind the opening brace to ahead of the closing one. */
   body(fn: Func): void {
     const { out } = this;
     const { blocks } = fn;
-    // LLVM lists predecessors in the order of the block's uses, which for a parsed function is last first.
-    const predecessors = blocks.map((): Block[] => []);
-    for (let index = blocks.length - 1; index >= 0; index--) {
-      for (const successor of blocks[index].successors)
-        if (successor.parent === fn) predecessors[successor.position].push(blocks[index]);
-    }
+    this.edges.collect(fn);
     for (let index = 0; index < blocks.length; index++) {
       const block = blocks[index];
-      if (index > 0 || block.label !== '') this.label(block, index ? predecessors[index] : undefined);
-      for (let instruction = block.first; instruction; instruction = instruction.next) {
-        out.snippet(INDENT);
-        this.instruction(instruction);
-      }
+      if (index > 0 || block.label !== '') this.label(block, blocks);
+      for (let instruction = block.first; instruction; instruction = instruction.next) this.instruction(instruction);
       out.byte(Char.newline);
     }
   }
 
-  private label(block: Block, predecessors: readonly Block[] | undefined): void {
-    const { out } = this;
+  private label(block: Block, blocks: readonly Block[]): void {
+    const { out, edges } = this;
     out.byte(Char.newline);
     const start = out.length;
     if (block.label === '' && block.module.dialect.omitsNumbers) out.text(OLD_LABEL);
     if (block.label === '') out.count(block.slot);
     else out.name(block.label);
     out.byte(Char.colon);
-    if (!predecessors) return;
+    if (block.position === 0) return;
     out.spaces(Math.max(PREDS_COLUMN - (out.length - start), 1));
-    if (!predecessors.length) return out.text('; No predecessors!');
-    for (let index = 0; index < predecessors.length; index++) {
-      out.snippet(index ? COMMA : PREDS);
-      this.local(predecessors[index]);
+    const first = edges.firstInto(block);
+    if (first === NO_EDGE) return out.text('; No predecessors!');
+    out.snippet(PREDS);
+    for (let edge = first; edge !== NO_EDGE; edge = edges.nextOf(edge)) {
+      if (edge !== first) out.comma();
+      this.local(blocks[edges.sourceOf(edge)]);
     }
   }
 
-  private head({ info, flagBits, detail }: Instruction): Snippet {
+  private head({ info, flagBits, detail, type }: Instruction): Snippet {
     const isAtomic = detail !== undefined && (info.form === Form.load || info.form === Form.store);
-    if (flagBits === 0 && !isAtomic) return (this.plainHeads[info.id] ??= new Snippet(headText(info, 0, false)));
-    const key = ((flagBits | Number(isAtomic)) << 7) | info.id;
-    let head = this.flaggedHeads.get(key);
-    if (!head) this.flaggedHeads.set(key, (head = new Snippet(headText(info, flagBits, isAtomic))));
-    return head;
+    // No opcode that can be atomic has the lowest flag.
+    const key = ((flagBits | (isAtomic ? 1 : 0)) << 8) | (info.id << 1) | (type === VOID ? 0 : 1);
+    const slot = (info.id << 1) | (flagBits === 0 ? 0 : 1);
+    if (this.lastHeads[slot].stamp === key) return this.lastHeads[slot];
+    let head = this.heads.get(key);
+    if (!head) {
+      head = new Snippet((type === VOID ? '' : ' = ') + headText(info, flagBits, isAtomic), 0, key);
+      this.heads.set(key, head);
+    }
+    return (this.lastHeads[slot] = head);
   }
 
   /** The typed operands from `from` up to `to`, with commas between them. */
   private list(operands: readonly Value[], from = 0, to = operands.length): void {
     for (let index = from; index < to; index++) {
-      if (index > from) this.out.snippet(COMMA);
+      if (index > from) this.out.comma();
       this.typed(operands[index]);
     }
   }
 
+  /** On a new line. */
   instruction(instruction: Instruction): void {
     const { out } = this;
     const { operands, type, info } = instruction;
-    if (type !== VOID) {
-      this.local(instruction);
-      out.snippet(EQUALS);
+    if (instruction.label === '' && instruction.slot >= 0 && type !== VOID)
+      out.countAfter(INDENT_AND_SIGIL, 4, instruction.slot);
+    else {
+      out.packed(INDENT_AND_SIGIL, 3);
+      if (type !== VOID) this.local(instruction);
     }
     out.snippet(this.head(instruction));
     switch (info.form) {
       case Form.compare:
       case Form.binary:
-        if (info.form === Form.compare) {
-          out.text(instruction.detail as string);
-          out.byte(Char.space);
-        }
+        if (info.form === Form.compare) out.word(instruction.detail as string);
         this.typed(operands[0]);
-        out.snippet(COMMA);
+        out.comma();
         this.value(operands[1]);
         break;
       case Form.call:
@@ -135,7 +137,7 @@ export class InstructionPrinter extends Printer {
       case Form.gep:
       case Form.load:
         this.type(instruction.auxType ?? type);
-        out.snippet(COMMA);
+        out.comma();
         this.list(operands);
         this.memoryDetails(instruction);
         break;
@@ -175,10 +177,10 @@ export class InstructionPrinter extends Printer {
     const { out } = this;
     this.typeAndSpace(type);
     for (let index = 0; index < operands.length; index++) {
-      if (index) out.snippet(COMMA);
+      if (index) out.comma();
       out.snippet(OPEN_INCOMING);
       this.value(operands[index]);
-      out.snippet(COMMA);
+      out.comma();
       this.local((detail as Block[])[index]);
       out.snippet(CLOSE_INCOMING);
     }
@@ -203,13 +205,12 @@ export class InstructionPrinter extends Printer {
 
   private call(call: AnyInstruction): void {
     const { out } = this;
-    const { operands, site, callee } = call;
+    const { operands } = call;
+    const site = call.detail as CallSite;
+    const callee = operands[operands.length - 1];
     const { attributes } = site;
     const signature = call.auxType as FunctionType;
-    if (site.callingConv !== '') {
-      out.text(site.callingConv);
-      out.byte(Char.space);
-    }
+    out.word(site.callingConv);
     this.attributes(attributes.result);
     const space = addressSpaceOf(callee.type);
     if (space !== 0 || this.programAddressSpace !== 0) out.text(`addrspace(${space}) `);
@@ -218,9 +219,9 @@ export class InstructionPrinter extends Printer {
     out.byte(Char.openParen);
     const count = operands.length - site.trailing;
     for (let index = 0; index < count; index++) {
-      if (index) out.snippet(COMMA);
+      if (index) out.comma();
       this.typeAndSpace(operands[index].type);
-      this.attributes(attributes.param(index));
+      if (index < attributes.params.length) this.attributes(attributes.params[index]);
       this.value(operands[index]);
     }
     if (call.flagBits & Flag.musttail && call.func?.functionType.variadic) out.text(count ? ', ...' : '...');
@@ -247,7 +248,7 @@ export class InstructionPrinter extends Printer {
   private record({ operands, location }: Instruction): void {
     for (const operand of operands) {
       this.metadataOperand((operand as MetadataValue).metadata);
-      this.out.snippet(COMMA);
+      this.out.comma();
     }
     this.metadata(location);
     this.out.byte(Char.closeParen);
@@ -257,7 +258,7 @@ export class InstructionPrinter extends Printer {
     const [count] = alloca.operands;
     this.type(alloca.auxType!);
     if (!(count instanceof ConstantInt && count.number === 1 && count.type === I32)) {
-      this.out.snippet(COMMA);
+      this.out.comma();
       this.typed(count);
     }
     this.memoryDetails(alloca);
@@ -296,7 +297,7 @@ export class InstructionPrinter extends Printer {
         return out.text(']');
       case 'va_arg':
         this.typed(operands[0]);
-        out.snippet(COMMA);
+        out.comma();
         return this.type(instruction.type);
       default:
         return this.exceptionHandling(instruction);

@@ -4,7 +4,6 @@
  */
 import { attributeText } from '../../ir/attributes.ts';
 import type { Func } from '../../ir/function.ts';
-import type { GlobalValue } from '../../ir/globals.ts';
 import type { MDNode } from '../../ir/metadata.ts';
 import type { Module } from '../../ir/module.ts';
 import { quote, quoteName, textToBytes } from '../../ir/strings.ts';
@@ -25,10 +24,10 @@ function preambleOf(module: Module): { nodes: MDNode[]; groups: string[]; others
       ...[...variables, ...aliases].flatMap(({ attachments }) => attachments.map(({ node }) => node)),
       ...[...module.namedMetadata.values()].flat(),
     ],
-    groups: [...new Set(sets.map(String))].filter(Boolean),
+    groups: [...new Set(Array.from(new Set(sets), String))].filter(Boolean),
     others: [
       ...[...variables, ...aliases].flatMap(({ valueType, operands }) => [valueType, ...operands]),
-      ...module.globals.filter(({ name }) => !name),
+      ...[variables, aliases, functions].flatMap((globals) => globals.filter(({ label }) => label === '')),
       module.dataLayout.programAddressSpace,
     ],
   };
@@ -42,7 +41,7 @@ export class TextWriter implements ModuleWriter {
   private readonly finder = new StructFinder();
   private readonly preamble: ReturnType<typeof preambleOf>;
   private readonly globalEdits: number;
-  private readonly names: Map<GlobalValue, string>;
+  private readonly renames: number;
   private readonly taken: { fn: Func; edits: number; revision: number }[] = [];
   /** The `Depends` bits of styles that were off, and of those that were on, where they made a difference. */
   private readonly stylesUsed = { off: 0, on: 0 };
@@ -51,7 +50,7 @@ export class TextWriter implements ModuleWriter {
     const { printer, finder } = this;
     this.preamble = preambleOf(module);
     this.globalEdits = module.globalEdits;
-    this.names = new Map(module.globals.map((global) => [global, global.name]));
+    this.renames = module.renames;
     printer.programAddressSpace = module.dataLayout.programAddressSpace;
     for (const node of this.preamble.nodes) printer.numberNode(node);
     for (const variable of module.variables) if (!variable.attributes.isEmpty) printer.groupNumber(variable.attributes);
@@ -71,7 +70,6 @@ export class TextWriter implements ModuleWriter {
     this.stylesUsed.on |= out.depends & printer.style;
     this.stylesUsed.off |= out.depends & ~printer.style;
     this.taken.push({ fn, edits: fn.edits, revision: fn.revision });
-    this.names.set(fn, fn.name);
   }
 
   finish(): readonly Uint8Array[] {
@@ -100,13 +98,9 @@ export class TextWriter implements ModuleWriter {
     )
       return true;
     if (module.globalEdits === this.globalEdits) return false;
+    if (module.renames !== this.renames) return true;
     const now = preambleOf(module);
-    const isRenamed = module.globals.some((global) =>
-      this.names.has(global) ? this.names.get(global) !== global.name : global.wasRenamed,
-    );
-    return (
-      isRenamed || !(['nodes', 'groups', 'others'] as const).every((part) => haveSameItems(now[part], preamble[part]))
-    );
+    return !(['nodes', 'groups', 'others'] as const).every((part) => haveSameItems(now[part], preamble[part]));
   }
 
   private header(): Uint8Array {
@@ -132,8 +126,8 @@ export class TextWriter implements ModuleWriter {
   private globals(): void {
     const { module, printer } = this;
     const { out } = printer;
-    const comdats = new Set([...module.functions, ...module.variables].flatMap(({ comdat }) => comdat ?? []));
-    for (const { name, selection } of comdats) out.text(`\n$${quoteName(name)} = comdat ${selection}\n`);
+    const comdats = new Set([...module.functions, ...module.variables].map(({ properties }) => properties.comdat));
+    for (const comdat of comdats) if (comdat) out.text(`\n$${quoteName(comdat.name)} = comdat ${comdat.selection}\n`);
     if (module.variables.length) out.byte(Char.newline);
     for (const variable of module.variables) printer.variable(variable);
     for (const keyword of ['alias', 'ifunc']) {
@@ -164,8 +158,7 @@ export class TextWriter implements ModuleWriter {
     }
     if (printer.nodes.length) out.byte(Char.newline);
     for (const { node, slot } of printer.nodes) {
-      out.byte(Char.bang);
-      out.count(slot);
+      out.countAfter(Char.bang, 1, slot);
       out.text(' = ');
       out.depends = 0;
       printer.nodeBody(node);

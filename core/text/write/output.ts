@@ -9,12 +9,25 @@ export enum Depends {
   onMaskStyle = 4,
 }
 
-const packing = new DataView(new ArrayBuffer(8));
+/** Four characters from `at` on, the first in the lowest byte. Past the end of the text they are zeros. */
+export function pack(text: string, at = 0): number {
+  let group = 0;
+  for (let index = Math.min(at + 4, text.length) - 1; index >= at; index--)
+    group = (group << 8) | text.charCodeAt(index);
+  return group;
+}
 
-/** ASCII text that is ready to be copied eight bytes at a time. Eight such bytes are never a NaN, so doubles hold them exactly. */
+const NO_GROUPS: readonly number[] = [];
+
+/** ASCII text that is ready to be copied four bytes at a time. Most are short, and are read without a second look-up. */
 export class Snippet {
   readonly length: number;
-  readonly words: number[] = [0.5];
+  readonly first: number;
+  readonly second: number;
+  readonly third: number;
+  readonly fourth: number;
+  readonly fifth: number;
+  readonly rest: readonly number[];
 
   constructor(
     text: string,
@@ -23,17 +36,29 @@ export class Snippet {
     readonly stamp: unknown = undefined,
   ) {
     this.length = text.length;
-    for (let at = 0; at < text.length; at += 8) {
-      for (let byte = 0; byte < 8; byte++)
-        packing.setUint8(byte, at + byte < text.length ? text.charCodeAt(at + byte) : 0);
-      this.words[at >> 3] = packing.getFloat64(0, true);
-    }
+    this.first = pack(text, 0);
+    this.second = pack(text, 4);
+    this.third = pack(text, 8);
+    this.fourth = pack(text, 12);
+    this.fifth = pack(text, 16);
+    const rest: number[] = [];
+    for (let at = 20; at < text.length; at += 4) rest.push(pack(text, at));
+    this.rest = rest.length ? rest : NO_GROUPS;
   }
 }
 
 const IS_BARE_NAME_BYTE = byteTable(`${ALPHANUMERIC}-._`);
-const DIGIT_PAIRS = Int32Array.from({ length: 100 }, (_, pair) => 0x3030 + Math.floor(pair / 10) + ((pair % 10) << 8));
 const LARGEST_CHUNK = 1 << 20;
+/** Room behind a chunk's limit, for what is written in whole groups. */
+const SLACK = 32;
+
+/** Packed, with leading zeros. Both pairs of digits are split at once, by multiplying in place of dividing. */
+function fourDigits(count: number): number {
+  const hundreds = (count * 5243) >> 19;
+  const pairs = hundreds | ((count - 100 * hundreds) << 16);
+  const tens = ((pairs * 103) >> 10) & 0x000f000f;
+  return tens | ((pairs - 10 * tens) << 8) | 0x30303030;
+}
 
 export class Output {
   /** The `Depends` bits of all that was written since they were last cleared. */
@@ -42,19 +67,19 @@ export class Output {
   private bytes = new Uint8Array(1024);
   private view = new DataView(this.bytes.buffer);
   private position = 0;
-  private limit = 1024 - 16;
+  private limit = 1024 - SLACK;
   private flushed = 0;
 
   get length(): number {
     return this.flushed + this.position;
   }
 
-  /** Ends the chunk, and starts one with room for `size` bytes and for a word written past them. */
+  /** Ends the chunk, and starts one with room for `size` bytes. */
   private grow(size: number): void {
     this.chunks.push(this.bytes.subarray(0, this.position));
     this.flushed += this.position;
     this.limit = Math.max(size, Math.min(4 * this.limit, LARGEST_CHUNK));
-    this.bytes = new Uint8Array(this.limit + 16);
+    this.bytes = new Uint8Array(this.limit + SLACK);
     this.view = new DataView(this.bytes.buffer);
     this.position = 0;
   }
@@ -64,13 +89,42 @@ export class Output {
     this.bytes[this.position++] = byte;
   }
 
-  snippet({ length, words, depends }: Snippet): void {
+  /** Up to four characters from `pack`. */
+  packed(group: number, length: number): void {
+    if (this.position >= this.limit) this.grow(length);
+    this.view.setInt32(this.position, group, true);
+    this.position += length;
+  }
+
+  /** `, ` */
+  comma(): void {
+    this.packed(Char.comma | (Char.space << 8), 2);
+  }
+
+  snippet(snippet: Snippet): void {
+    const { length } = snippet;
     if (this.position + length > this.limit) this.grow(length);
     const { view, position } = this;
-    view.setFloat64(position, words[0], true);
-    for (let at = 8; at < length; at += 8) view.setFloat64(position + at, words[at >> 3], true);
+    view.setInt32(position, snippet.first, true);
+    view.setInt32(position + 4, snippet.second, true);
+    if (length > 8) this.restOf(snippet);
     this.position = position + length;
-    this.depends |= depends;
+    this.depends |= snippet.depends;
+  }
+
+  private restOf({ length, third, fourth, fifth, rest }: Snippet): void {
+    const { view, position } = this;
+    view.setInt32(position + 8, third, true);
+    view.setInt32(position + 12, fourth, true);
+    view.setInt32(position + 16, fifth, true);
+    for (let at = 20; at < length; at += 4) view.setInt32(position + at, rest[(at - 20) >> 2], true);
+  }
+
+  /** The text and a space, or nothing. */
+  word(text: string): void {
+    if (text === '') return;
+    this.text(text);
+    this.byte(Char.space);
   }
 
   text(text: string): void {
@@ -94,15 +148,25 @@ export class Output {
 
   /** An integer from 0 to 2^31 - 1. */
   count(count: number): void {
-    if (count >= 10_000) this.count((count / 10_000) | 0);
-    if (this.position >= this.limit) this.grow(1);
+    this.countAfter(0, 0, count);
+  }
+
+  /** The same behind up to four characters from `pack`, such as a sigil. */
+  countAfter(group: number, length: number, count: number): void {
+    if (count >= 10_000) return this.largeCountAfter(group, length, count);
+    if (this.position >= this.limit) this.grow(8);
+    const { view, position } = this;
     // Four digits at once, of which the leading zeros are shifted out.
-    const zeros = count >= 1000 ? 0 : count >= 100 ? 1 : count >= 10 ? 2 : 3;
+    const zeros = ((count - 1000) >>> 31) + ((count - 100) >>> 31) + ((count - 10) >>> 31);
+    view.setInt32(position, group, true);
+    view.setInt32(position + length, fourDigits(count) >> (zeros << 3), true);
+    this.position = position + length + 4 - zeros;
+  }
+
+  private largeCountAfter(group: number, length: number, count: number): void {
     const low = count % 10_000;
-    const hundreds = (low / 100) | 0;
-    const digits = DIGIT_PAIRS[hundreds] | (DIGIT_PAIRS[low - 100 * hundreds] << 16);
-    this.view.setInt32(this.position, digits >> (8 * zeros), true);
-    this.position += 4 - zeros;
+    this.countAfter(group, length, (count - low) / 10_000);
+    this.packed(fourDigits(low), 4);
   }
 
   /** A name as it stands after its sigil, in quotes if it needs them. */

@@ -3,17 +3,16 @@ import type { AttributeSet } from '../../ir/attributes.ts';
 import { Constant, undef } from '../../ir/constants.ts';
 import type { DebugSchema } from '../../ir/debug-schema.ts';
 import { GlobalValue } from '../../ir/globals.ts';
-import { LocalValue } from '../../ir/local-value.ts';
+import type { LocalValue } from '../../ir/local-value.ts';
 import { MetadataUniquer, type NodeEntry } from '../../ir/metadata-uniquer.ts';
 import { type Attachment, type DebugField, MDNode, type MetadataValue, ValueMetadata } from '../../ir/metadata.ts';
 import { hexEscape, quote, textToBytes } from '../../ir/strings.ts';
 import type { Type } from '../../ir/types.ts';
-import type { Value } from '../../ir/value.ts';
+import { type Value, ValueKind } from '../../ir/value.ts';
 import { Char } from '../characters.ts';
 import { ConstantSpeller } from './constants.ts';
 import { Depends, Output, Snippet } from './output.ts';
 
-export const COMMA = new Snippet(', ');
 const NULL = new Snippet('null');
 
 export function metadataNameText(name: string): string {
@@ -26,6 +25,11 @@ export function metadataNameText(name: string): string {
 
 const structBit = (text: string): number => (text.includes('%') ? Depends.onNamedStruct : 0);
 
+function keepText(printable: Type | AttributeSet): Snippet {
+  const text = `${printable} `;
+  return (printable.printed = new Snippet(text, structBit(text)));
+}
+
 export class Printer {
   out = new Output();
   readonly constants = new ConstantSpeller();
@@ -36,6 +40,7 @@ export class Printer {
   readonly groups = new Map<string, { number: number; set: AttributeSet }>();
   /** A lane of a shuffle that picks nothing is `poison` from LLVM 17 on. */
   usesPoisonMasks = false;
+  private readonly groupsBySet = new Map<AttributeSet, number>();
   private readonly labels = new Map<DebugSchema | string, Snippet[]>();
 
   /** The `Depends` bits of the styles that are in force. */
@@ -50,9 +55,7 @@ export class Printer {
 
   /** The type and a space. */
   typeAndSpace(type: Type): void {
-    this.out.snippet(
-      (type.printed as Snippet | undefined) ?? (type.printed = new Snippet(`${type} `, structBit(String(type)))),
-    );
+    this.out.snippet((type.printed as Snippet | undefined) ?? keepText(type));
   }
 
   type(type: Type): void {
@@ -62,38 +65,35 @@ export class Printer {
 
   /** The attributes and a space, or nothing. */
   attributes(set: AttributeSet): void {
-    if (set.items.length === 0) return;
-    this.out.snippet(
-      (set.printed as Snippet | undefined) ?? (set.printed = new Snippet(`${set} `, structBit(String(set)))),
-    );
+    if (set.items.length !== 0) this.out.snippet((set.printed as Snippet | undefined) ?? keepText(set));
   }
 
   groupNumber(set: AttributeSet): number {
+    const known = this.groupsBySet.get(set);
+    if (known !== undefined) return known;
     const text = set.toString();
     let group = this.groups.get(text);
     if (!group) this.groups.set(text, (group = { number: this.groups.size, set }));
+    this.groupsBySet.set(set, group.number);
     return group.number;
   }
 
   /** ` #0`, or nothing. */
   group(set: AttributeSet): void {
-    if (set.items.length === 0) return;
-    this.out.byte(Char.space);
-    this.out.byte(Char.hash);
-    this.out.count(this.groupNumber(set));
+    if (set.items.length !== 0) this.out.countAfter(Char.space | (Char.hash << 8), 2, this.groupNumber(set));
   }
 
   local({ label, slot }: LocalValue): void {
     const { out } = this;
+    if (label === '' && slot >= 0) return out.countAfter(Char.percent, 1, slot);
     out.byte(Char.percent);
     if (label !== '') out.name(label);
-    else if (slot >= 0) out.count(slot);
     else out.text('<detached>');
   }
 
   value(value: Value): void {
-    if (value instanceof LocalValue) this.local(value);
-    else if (value instanceof Constant) this.constant(value);
+    if (value.valueKind <= ValueKind.block) this.local(value as LocalValue);
+    else if (value.valueKind !== ValueKind.metadata) this.constant(value as Constant);
     else this.metadataOperand((value as MetadataValue).metadata);
   }
 
@@ -103,15 +103,19 @@ export class Printer {
   }
 
   constant(constant: Constant): void {
-    const { constants, out } = this;
     const cached = constant.printed as Snippet | undefined;
-    const stamp = constant instanceof GlobalValue ? constant.label : constants.usesSplats;
-    if (cached !== undefined && cached.stamp === stamp) return out.snippet(cached);
+    if (cached !== undefined && cached.stamp !== !this.constants.usesSplats) this.out.snippet(cached);
+    else this.spellConstant(constant);
+  }
+
+  private spellConstant(constant: Constant): void {
+    const { constants, out } = this;
     constants.depends = 0;
     const text = constants.spell(constant);
     const depends = constants.depends | structBit(text);
     // What is built on a global changes with that global's name, and large data is printed only once.
-    if ((constant instanceof GlobalValue ? stamp !== '' : !constant.refersToGlobal) && text.length < 1024) {
+    if ((constant instanceof GlobalValue ? constant.label !== '' : !constant.refersToGlobal) && text.length < 1024) {
+      const stamp = depends & Depends.onSplatStyle ? constants.usesSplats : undefined;
       return out.snippet((constant.printed = new Snippet(text, depends, stamp)));
     }
     out.depends |= depends;
@@ -149,8 +153,7 @@ export class Printer {
     const { out } = this;
     if (metadata instanceof MDNode) {
       if (metadata.schema?.isList) return this.nodeBody(metadata);
-      out.byte(Char.bang);
-      out.count(this.numberNode(metadata));
+      out.countAfter(Char.bang, 1, this.numberNode(metadata));
     } else if (typeof metadata === 'string') {
       out.byte(Char.bang);
       out.text(quote(metadata));
@@ -161,7 +164,8 @@ export class Printer {
 
   /** Each as `!kind !0`, behind the separator. */
   attachments(attachments: readonly Attachment[], separator: string): void {
-    for (const { kind, node } of attachments) {
+    for (let index = 0; index < attachments.length; index++) {
+      const { kind, node } = attachments[index];
       let label = this.labels.get(kind);
       if (!label) this.labels.set(kind, (label = [new Snippet(`!${metadataNameText(kind)} `)]));
       this.out.text(separator);
@@ -177,7 +181,7 @@ export class Printer {
     if (schema && !schema.isList) return this.fields(schema, values);
     out.text(schema ? `!${schema.kind}(` : '!{');
     for (let index = 0; index < values.length; index++) {
-      if (index) out.snippet(COMMA);
+      if (index) out.comma();
       if (schema?.kind === 'DIExpression') out.text(String(values[index]));
       else if (schema) this.metadataOperand(values[index]);
       else this.metadata(values[index]);
@@ -199,7 +203,7 @@ export class Printer {
     for (let index = 0; index < fields.length; index++) {
       const value = values[index];
       if (value === undefined || (!value && !fields[index].always)) continue;
-      if (!isFirst) out.snippet(COMMA);
+      if (!isFirst) out.comma();
       isFirst = false;
       out.snippet(labels[index]);
       if (typeof value === 'number' && value >= 0 && value < 2 ** 31) out.count(value);
