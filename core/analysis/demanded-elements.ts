@@ -8,15 +8,16 @@ import type { Func } from '../ir/function.ts';
 import { Instruction } from '../ir/instruction.ts';
 import { calledIntrinsic } from '../ir/intrinsics.ts';
 import { LocalValue } from '../ir/local-value.ts';
-import { memberCount, type Type } from '../ir/types.ts';
+import type { Type } from '../ir/types.ts';
 import type { Value } from '../ir/value.ts';
+import type { ShuffleInst } from '../ir/views.ts';
 import { analysis } from '../pipeline/analysis.ts';
 import { valueNamer } from '../text/print.ts';
 
 /** The length of a fixed vector; 0 for any other type. */
 export const laneCount = (type: Type): number => (type.kind === 'vector' && !type.scalable ? type.length : 0);
 
-const laneBit = (lane: number): bigint => 1n << BigInt(lane);
+const laneBit = (lane: number): bigint => lowBits(lane) + 1n;
 
 /** Whether each lane of the result depends only on that lane of the operands. */
 export function isLanewise(instruction: Instruction): boolean {
@@ -26,9 +27,33 @@ export function isLanewise(instruction: Instruction): boolean {
   return calledIntrinsic(instruction)?.lanewise ?? false;
 }
 
+/** The union of what each of the `wanted` lanes needs. */
+function forLanes(wanted: bigint, length: number, needs: (lane: number) => bigint): bigint {
+  let needed = 0n;
+  for (let lane = 0; lane < length; lane++) if (wanted & laneBit(lane)) needed |= needs(lane);
+  return needed;
+}
+
+function shuffleDemand({ mask }: ShuffleInst, first: number, wanted: bigint): bigint {
+  return forLanes(wanted, mask.length, (lane) => (mask[lane] >= first ? laneBit(mask[lane] - first) : 0n));
+}
+
+function selectDemand(condition: Constant, index: number, wanted: bigint): bigint {
+  return forLanes(wanted, laneCount(condition.type), (lane) =>
+    numberOf(condition.member(lane)) === index - 1 ? 0n : laneBit(lane),
+  );
+}
+
+function bitcastDemand(from: number, to: number, wanted: bigint): bigint {
+  return forLanes(
+    wanted,
+    to,
+    (lane) => lowBits(Math.ceil(((lane + 1) * from) / to)) - lowBits(Math.floor((lane * from) / to)),
+  );
+}
+
 /** The lanes of a vector operand that are needed to give the `wanted` lanes of the result. */
-function operandDemand(user: Instruction, index: number, wanted: bigint): bigint {
-  const length = laneCount(user.operands[index].type);
+function operandDemand(user: Instruction, index: number, length: number, wanted: bigint): bigint {
   const all = lowBits(length);
   if (user.is('extractelement', 'insertelement')) {
     const lane = numberOf(user.index) ?? length;
@@ -36,30 +61,13 @@ function operandDemand(user: Instruction, index: number, wanted: bigint): bigint
     return lane < length ? wanted & ~laneBit(lane) : wanted;
   }
   if (!laneCount(user.type)) return all;
-  let needed = 0n;
-  const lanes = (test: (lane: number) => void): bigint => {
-    for (let lane = 0; lane < laneCount(user.type); lane++) if (wanted & laneBit(lane)) test(lane);
-    return needed & all;
-  };
-  if (user.is('shufflevector'))
-    return lanes((lane) => {
-      if (user.mask[lane] >= index * length) needed |= laneBit(user.mask[lane] - index * length);
-    });
-  if (user.is('select') && index && user.condition instanceof Constant && laneCount(user.condition.type)) {
-    const { condition } = user;
-    return lanes((lane) => {
-      if (numberOf(condition.member(lane)) !== index - 1) needed |= laneBit(lane);
-    });
-  }
+  if (user.is('shufflevector')) return shuffleDemand(user, index * length, wanted) & all;
+  if (user.is('select') && index && user.condition instanceof Constant && laneCount(user.condition.type))
+    return selectDemand(user.condition, index, wanted);
   // Any lane of a division can trap.
-  if (user.is('udiv', 'sdiv', 'urem', 'srem') || promisesDefined(user)) return all;
-  if (isLanewise(user)) return wanted;
-  if (!user.is('bitcast')) return all;
-  const ratio = length / memberCount(user.type);
-  return lanes((lane) => {
-    const first = Math.floor(lane * ratio);
-    needed |= lowBits(Math.ceil((lane + 1) * ratio) - first) << BigInt(first);
-  });
+  if (user.is('udiv', 'sdiv', 'urem', 'srem')) return all;
+  if (isLanewise(user)) return promisesDefined(user) ? all : wanted;
+  return user.is('bitcast') ? bitcastDemand(length, laneCount(user.type), wanted) : all;
 }
 
 /** A `noundef` argument or result must have no poison in any lane, needed or not. */
@@ -73,22 +81,31 @@ export class DemandedLanes {
   private readonly masks = new Map<Value, bigint>();
 
   constructor(fn: Func) {
-    // Last first, so that straight-line code is visited once.
-    const pending = fn.instructions.filter(({ operands }) => operands.some(({ type }) => type.kind === 'vector'));
-    const queued = new Set(pending);
-    for (let user = pending.pop(); user; user = pending.pop()) {
-      queued.delete(user);
-      const wanted = this.mask(user);
-      for (const [index, operand] of user.operands.entries()) {
-        if (!laneCount(operand.type) || !(operand instanceof LocalValue)) continue;
-        const before = this.mask(operand);
-        const after = before | operandDemand(user, index, wanted);
-        if (after === before) continue;
-        this.masks.set(operand, after);
-        if (!(operand instanceof Instruction) || queued.has(operand)) continue;
-        queued.add(operand);
-        pending.push(operand);
-      }
+    // Last first, so that only what is used across a back edge is visited again.
+    const again = new Set<Instruction>();
+    for (let block = fn.blocks.at(-1); block; block = block.prev)
+      for (let user = block.last; user; user = user.prev) this.passOn(user, again, block.index);
+    for (const user of again) {
+      again.delete(user);
+      this.passOn(user, again, -1);
+    }
+  }
+
+  /** Adds what `user` needs to its operands. The sweep is in the block at `reached`, and has yet to come to those ahead. */
+  private passOn(user: Instruction, again: Set<Instruction>, reached: number): void {
+    const { operands } = user;
+    for (let index = 0; index < operands.length; index++) {
+      const operand = operands[index];
+      const length = operand instanceof LocalValue ? laneCount(operand.type) : 0;
+      if (!length) continue;
+      const before = this.mask(operand);
+      if (before === lowBits(length)) continue;
+      const after = before | operandDemand(user, index, length, this.mask(user));
+      if (after === before) continue;
+      this.masks.set(operand, after);
+      if (!(operand instanceof Instruction)) continue;
+      const { position } = operand.block;
+      if (position > reached || (position === reached && !operand.comesBefore(user))) again.add(operand);
     }
   }
 
@@ -100,7 +117,9 @@ export class DemandedLanes {
   /** The needed lanes, in order. */
   lanes(value: Value): number[] {
     const mask = this.mask(value);
-    return Array.from({ length: laneCount(value.type) }, (_, lane) => lane).filter((lane) => mask & laneBit(lane));
+    const lanes: number[] = [];
+    for (let lane = 0; lane < laneCount(value.type); lane++) if (mask & laneBit(lane)) lanes.push(lane);
+    return lanes;
   }
 }
 

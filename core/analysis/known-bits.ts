@@ -43,6 +43,10 @@ export class Bits {
     return [BigInt.asIntN(this.width, this.ones | unknownSign), BigInt.asIntN(this.width, this.most & ~unknownSign)];
   }
 
+  get isUnknown(): boolean {
+    return this.zeros === 0n && this.ones === 0n;
+  }
+
   get isNonNegative(): boolean {
     return (this.zeros & signBit(this.width)) !== 0n;
   }
@@ -58,6 +62,10 @@ export class Bits {
 
   withZeros(zeros: bigint): Bits {
     return new Bits(this.width, this.zeros | (zeros & lowBits(this.width) & ~this.ones), this.ones);
+  }
+
+  cutTo(width: number): Bits {
+    return new Bits(width, this.zeros & lowBits(width), this.ones & lowBits(width));
   }
 
   /** Applies one change of position to both masks. */
@@ -126,6 +134,7 @@ function declaredBits(instruction: Instruction, width: number): Bits {
   const ranges = instruction.isCall()
     ? (instruction.attributes.result.get('range') ?? instruction.calledFunction?.attributes.result.get('range'))
     : undefined;
+  if (!node && !ranges) return new Bits(width);
   const range = (ranges?.value as readonly IntRange[] | undefined)?.[0];
   const bound = (index: number): bigint | undefined => (node?.value(index) as ConstantInt | undefined)?.signed;
   const [lower, upper] = node?.items.length === 2 ? [bound(0), bound(1)] : [range?.lower, range?.upper];
@@ -169,13 +178,17 @@ function phiBits(phi: PhiInst, width: number, depth: number): Bits {
 function instructionBits(instruction: Instruction, width: number, depth: number): Bits {
   const operand = (index: number): Bits => knownBits(instruction.operands[index], depth);
   const binary = BINARY[instruction.opcode];
-  if (binary) return binary(operand(0), operand(1), instruction);
+  if (binary) {
+    const left = operand(0);
+    // Nothing is known of a sum if nothing is of one term.
+    return left.isUnknown && instruction.is('add', 'sub', 'xor') ? left : binary(left, operand(1), instruction);
+  }
   switch (instruction.opcode) {
     case 'trunc':
-      return operand(0).map(width, (mask) => mask);
+      return operand(0).cutTo(width);
     case 'zext': {
       const source = operand(0);
-      return source.map(width, (mask) => mask).withZeros(~lowBits(source.width));
+      return new Bits(width, source.zeros | (lowBits(width) - lowBits(source.width)), source.ones);
     }
     case 'sext': {
       const source = operand(0);

@@ -22,7 +22,7 @@ import type { DataLayout } from '../ir/data-layout.ts';
 import type { Func } from '../ir/function.ts';
 import { GlobalAlias, GlobalValue } from '../ir/globals.ts';
 import type { Instruction } from '../ir/instruction.ts';
-import { intrinsicNamed } from '../ir/intrinsics.ts';
+import { calledIntrinsic } from '../ir/intrinsics.ts';
 import type {
   BinaryOpcode,
   CastOpcode,
@@ -51,8 +51,9 @@ const isInt = (value: Value): value is ConstantInt => value instanceof ConstantI
 
 /** The integer that a value is, or that it has in every lane. */
 export function intOf(value: Value): ConstantInt | undefined {
+  if (!(value instanceof Constant)) return undefined;
   if (value instanceof ConstantInt) return value;
-  const lane = value.type.kind === 'vector' && value instanceof Constant ? value.splat : undefined;
+  const lane = value.type.kind === 'vector' ? value.splat : undefined;
   return lane instanceof ConstantInt ? lane : undefined;
 }
 
@@ -209,7 +210,7 @@ function foldReduction(name: string, vector: Constant): Folded {
 }
 
 function foldCall(call: CallInst, operands: readonly Constant[]): Folded {
-  const info = intrinsicNamed(call.callee.name);
+  const info = calledIntrinsic(call);
   if (!info?.pure || call.hasAttribute('strictfp')) return undefined;
   const { name } = info;
   const args = operands.slice(0, call.argCount);
@@ -221,16 +222,17 @@ function foldCall(call: CallInst, operands: readonly Constant[]): Folded {
 }
 
 function evaluate(instruction: Instruction, operands: readonly Constant[], layout: DataLayout): Folded {
-  const [a, b, c] = operands;
+  const a = operands[0];
+  const b = operands[1];
   const { type } = instruction;
   if (instruction.isBinary()) return foldBinary(instruction.opcode, a, b);
   if (instruction.isCast()) return foldCast(instruction.opcode, a, type, layout);
   if (instruction.is('icmp', 'fcmp')) return foldCompare(instruction.predicate, a, b);
   if (instruction.is('call')) return foldCall(instruction, operands);
   if (instruction.is('load')) return instruction.isSimple ? foldLoad(type, a, layout) : undefined;
-  if (instruction.is('select')) return foldSelect(a, b, c);
+  if (instruction.is('select')) return foldSelect(a, b, operands[2]);
   if (instruction.is('extractelement')) return atLane(a, b, type, (lane) => a.member(lane));
-  if (instruction.is('insertelement')) return atLane(a, c, type, (lane) => insertMember(a, b, [lane]));
+  if (instruction.is('insertelement')) return atLane(a, operands[2], type, (lane) => insertMember(a, b, [lane]));
   if (instruction.is('insertvalue')) return insertMember(a, b, instruction.path);
   if (instruction.is('extractvalue')) return instruction.path.reduce<Folded>((whole, index) => whole?.member(index), a);
   if (instruction.is('freeze')) return foldFreeze(a);

@@ -3,8 +3,12 @@ import { bool, type Constant, type ConstantInt, int, poison } from '../ir/consta
 import type { IntBinaryOpcode, IntPredicate } from '../ir/opcodes.ts';
 import { intOutcomes, isSignedPredicate, Outcome } from '../ir/predicates.ts';
 
-export const lowBits = (count: number): bigint => (1n << BigInt(count)) - 1n;
-export const signBit = (width: number): bigint => 1n << BigInt(width - 1);
+const makeLowBits = (count: number): bigint => (1n << BigInt(count)) - 1n;
+/** Making a bigint is slow, and these are asked for all the time. */
+const LOW_BITS = Array.from({ length: 65 }, (_, count) => makeLowBits(count));
+
+export const lowBits = (count: number): bigint => LOW_BITS[count] ?? makeLowBits(count);
+export const signBit = (width: number): bigint => lowBits(width - 1) + 1n;
 /** How many bits a value that is not negative needs. */
 export const bitLength = (value: bigint): number => (value ? value.toString(2).length : 0);
 /** `width` for zero. */

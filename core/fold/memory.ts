@@ -15,7 +15,7 @@ import type { DataLayout } from '../ir/data-layout.ts';
 import { GlobalVariable } from '../ir/globals.ts';
 import { isAggregate, memberCount, memberType, type Type } from '../ir/types.ts';
 import type { Value } from '../ir/value.ts';
-import { splitOffset } from '../utils/pointers.ts';
+import { splitOffset, underlyingObject } from '../utils/pointers.ts';
 import { lowBits } from './integers.ts';
 
 /** Larger aggregates are not built anew from the bytes of another type. */
@@ -123,6 +123,7 @@ export function readConstant(whole: Constant, offset: number, type: Type, layout
 
 /** What a load of `type` reads at a known offset in a constant global. */
 export function foldLoad(type: Type, pointer: Value, layout: DataLayout): Constant | undefined {
+  if (!(underlyingObject(pointer) instanceof GlobalVariable)) return undefined;
   const { base, offset } = splitOffset(pointer, layout);
   const contents = base instanceof GlobalVariable ? base.constantValue : undefined;
   return contents && readConstant(contents, offset, type, layout);

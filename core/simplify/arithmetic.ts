@@ -1,8 +1,8 @@
 /** Identities of binary operators. Each takes a constant operand of a commutative operator on the right. */
 import { knownBits } from '../analysis/known-bits.ts';
-import { floatOf, intOf } from '../fold/fold.ts';
+import { floatOf, intOf, isPoison } from '../fold/fold.ts';
 import { lowBits } from '../fold/integers.ts';
-import { float, int, poison, Undef, zero } from '../ir/constants.ts';
+import { Constant, float, int, poison, Undef, zero } from '../ir/constants.ts';
 import { type BinaryOpcode, Flag, type Opcode } from '../ir/opcodes.ts';
 import type { Value } from '../ir/value.ts';
 import type { BinaryInst } from '../ir/views.ts';
@@ -20,7 +20,8 @@ const has = (flags: number, wanted: number): boolean => (flags & wanted) === wan
 /** The other operand, if `whole` applies the opcode to `part`. */
 export function otherOperand(whole: Value, opcode: Opcode, part: Value): Value | undefined {
   if (!whole.is(opcode)) return undefined;
-  const [left, right] = whole.operands;
+  const left = whole.operands[0];
+  const right = whole.operands[1];
   return right === part ? left : left === part && whole.info.commutative ? right : undefined;
 }
 
@@ -122,5 +123,15 @@ const IDENTITIES: Readonly<Record<BinaryOpcode, Identity>> = {
   frem: () => undefined,
 };
 
-export const simplifyBinary = ({ opcode, flags }: BinaryInst, a: Value, b: Value): Value | undefined =>
-  IDENTITIES[opcode](a, b, flags) || undefined;
+export function simplifyBinary({ info, operands, flags, type }: BinaryInst): Value | undefined {
+  const left = operands[0];
+  const right = operands[1];
+  const identity = IDENTITIES[info.name as BinaryOpcode];
+  if (!(left instanceof Constant || right instanceof Constant))
+    return ((info.domain === 'int' || left === right) && identity(left, right, flags)) || undefined;
+  if (isPoison(left) || isPoison(right)) return poison(type);
+  return (
+    (info.commutative && left instanceof Constant ? identity(right, left, flags) : identity(left, right, flags)) ||
+    undefined
+  );
+}

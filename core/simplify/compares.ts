@@ -1,7 +1,7 @@
 /** Comparisons whose result is known, or is one of their operands. */
 import { knownBits } from '../analysis/known-bits.ts';
 import { floatOf, intOf } from '../fold/fold.ts';
-import { Constant, int } from '../ir/constants.ts';
+import { Constant, type ConstantInt, int } from '../ir/constants.ts';
 import { Flag } from '../ir/opcodes.ts';
 import { floatOutcomes, intOutcomes, isSignedPredicate, Outcome, swapIntPredicate } from '../ir/predicates.ts';
 import { addressSpaceOf, type Type } from '../ir/types.ts';
@@ -14,24 +14,16 @@ const ORDERED = Outcome.equal | Outcome.greater | Outcome.less;
 const decide = (type: Type, possible: number, wanted: number): Value | undefined =>
   possible & wanted ? (possible & ~wanted ? undefined : int(type, 1)) : int(type, 0);
 
-function bounds(value: Value, isSigned: boolean): readonly [bigint, bigint] {
-  const bits = knownBits(value);
-  if (!isSigned) return [bits.ones, bits.most];
-  return (value.is('sext') ? knownBits(value.source) : bits).signedBounds;
-}
-
-function outcomesAgainstConstant(value: Value, bound: Value, isSigned: boolean): number {
-  const constant = intOf(bound)!;
-  const number = isSigned ? constant.signed : constant.value;
-  const [least, most] = bounds(value, isSigned);
-  const canEqual =
-    least <= number && number <= most && (!value.is('or', 'shl', 'and') || fitsBits(value, constant.value));
-  return (least < number ? Outcome.less : 0) | (most > number ? Outcome.greater : 0) | (canEqual ? Outcome.equal : 0);
-}
-
-function fitsBits(value: Value, number: bigint): boolean {
-  const { zeros, ones } = knownBits(value);
-  return !(number & zeros) && !(~number & ones);
+function outcomesAgainstConstant(value: Value, bound: ConstantInt, isSigned: boolean): number {
+  const bits = knownBits(isSigned && value.is('sext') ? value.source : value);
+  const number = isSigned ? bound.signed : bound.value;
+  const range = isSigned ? bits.signedBounds : [bits.ones, bits.most];
+  const fitsBits = !(number & bits.zeros) && !(~number & bits.ones);
+  return (
+    (range[0] < number ? Outcome.less : 0) |
+    (range[1] > number ? Outcome.greater : 0) |
+    (range[0] <= number && number <= range[1] && fitsBits ? Outcome.equal : 0)
+  );
 }
 
 /** How `x + c` can compare with `x`. */
@@ -45,16 +37,18 @@ function outcomesOfStep(sum: Value, base: Value, isSigned: boolean): number {
 
 export function simplifyIntCompare(compare: ICmpInst): Value | undefined {
   const isSwapped = compare.left instanceof Constant;
-  const [a, b] = isSwapped ? [compare.right, compare.left] : compare.operands;
+  const a = compare.operands[isSwapped ? 1 : 0];
+  const b = compare.operands[isSwapped ? 0 : 1];
   const predicate = isSwapped ? swapIntPredicate(compare.predicate) : compare.predicate;
-  const [wanted, isSigned] = [intOutcomes(predicate), isSignedPredicate(predicate)];
+  const wanted = intOutcomes(predicate);
+  const isSigned = isSignedPredicate(predicate);
   if (a === b) return decide(compare.type, Outcome.equal, wanted);
   if (a.is('alloca') && b instanceof Constant && b.isZero && !addressSpaceOf(a.type))
     return decide(compare.type, Outcome.less | Outcome.greater, wanted);
   const bound = intOf(b);
   if (!bound) return decide(compare.type, outcomesOfStep(a, b, isSigned), wanted);
   if (a.type === compare.type && predicate === (bound.isZero ? 'ne' : 'eq')) return a;
-  return decide(compare.type, outcomesAgainstConstant(a, b, isSigned), wanted);
+  return decide(compare.type, outcomesAgainstConstant(a, bound, isSigned), wanted);
 }
 
 const isNeverNaN = (value: Value): boolean =>

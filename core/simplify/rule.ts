@@ -20,24 +20,34 @@ export interface RuleContext {
 /** A replacement, or the instruction itself if the rule edited or erased it, or nothing if the rule does not apply. */
 export type RuleResult = Value | false | undefined;
 
-export interface CombineRule {
+export interface RuleFilter {
+  /** The rule is tried only if some operand is one of these. Most instructions then cost it nothing. */
+  readonly using?: readonly (Opcode | 'constant')[];
+}
+
+export interface CombineRule extends RuleFilter {
   readonly name: string;
   readonly opcodes: readonly Opcode[];
   apply(instruction: Instruction, context: RuleContext): RuleResult;
 }
 
+type Rewrite<O extends Opcode> = (instruction: InstructionOf<O>, context: RuleContext) => RuleResult;
+
 /**
  * A rule must change no block or edge, must make nothing unless it applies, and must not undo another rule.
  *
- *     combineRule('double-to-add', ['fmul'], ({ left, right }, { build }) =>
+ *     combineRule('double-to-add', ['fmul'], { using: ['constant'] }, ({ left, right }, { build }) =>
  *       floatOf(right)?.value === 2 && build.binary('fadd', left, left));
  */
+export function combineRule<O extends Opcode>(name: string, opcodes: readonly O[], apply: Rewrite<O>): CombineRule;
 export function combineRule<O extends Opcode>(
   name: string,
   opcodes: readonly O[],
-  apply: (instruction: InstructionOf<O>, context: RuleContext) => RuleResult,
-): CombineRule {
-  return { name, opcodes, apply: apply as unknown as CombineRule['apply'] };
+  filter: RuleFilter,
+  apply: Rewrite<O>,
+): CombineRule;
+export function combineRule(name: string, opcodes: readonly Opcode[], third: unknown, fourth?: unknown): CombineRule {
+  return { name, opcodes, using: (third as RuleFilter).using, apply: (fourth ?? third) as CombineRule['apply'] };
 }
 
 export const CombineRules = extensionPoint<CombineRule>('instcombine-rules');

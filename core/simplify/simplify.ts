@@ -7,10 +7,11 @@ import type { DataLayout } from '../ir/data-layout.ts';
 import { Instruction } from '../ir/instruction.ts';
 import { calledIntrinsic } from '../ir/intrinsics.ts';
 import { Argument } from '../ir/local-value.ts';
-import { type CastOpcode, Flag, POISON_FLAGS } from '../ir/opcodes.ts';
+import { type CastOpcode, Flag, Form, type Opcode, OPCODES, POISON_FLAGS } from '../ir/opcodes.ts';
 import { isEquality } from '../ir/predicates.ts';
+import { VOID } from '../ir/types.ts';
 import type { Value } from '../ir/value.ts';
-import type { CallInst, GepInst, InsertValueInst, PhiInst, SelectInst, UnaryInst } from '../ir/views.ts';
+import type { CallInst, GepInst, InsertValueInst, InstructionOf, PhiInst, SelectInst, UnaryInst } from '../ir/views.ts';
 import { simplifyBinary, simplifyLogic } from './arithmetic.ts';
 import { simplifyFloatCompare, simplifyIntCompare } from './compares.ts';
 import { logicalOperands } from './conditions.ts';
@@ -51,6 +52,14 @@ function simplifyCast({ opcode, source, type }: UnaryInst): Value | undefined {
     : undefined;
 }
 
+function simplifyAsLogic(select: SelectInst, opcode: 'and' | 'or'): Value | undefined {
+  const other = logicalOperands(select, opcode)?.[1];
+  if (!other) return undefined;
+  return intOf(other)?.isZero === (opcode === 'or')
+    ? select.condition
+    : simplifyLogic(select.condition, other, opcode === 'or');
+}
+
 function simplifySelect(select: SelectInst): Value | undefined {
   const { condition, ifTrue, ifFalse } = select;
   const known = intOf(condition);
@@ -58,14 +67,8 @@ function simplifySelect(select: SelectInst): Value | undefined {
   if (ifTrue === ifFalse || condition instanceof Undef || isPoison(ifTrue)) return ifFalse;
   if (isPoison(ifFalse) || (ifFalse instanceof Undef && isWellDefined(ifTrue))) return ifTrue;
   if (ifTrue instanceof Undef && isWellDefined(ifFalse)) return ifFalse;
-  for (const opcode of ['and', 'or'] as const) {
-    const other = logicalOperands(select, opcode)?.[1];
-    if (!other) continue;
-    const constant = intOf(other);
-    if (constant && constant.isZero === (opcode === 'or')) return condition;
-    const decided = simplifyLogic(condition, other, opcode === 'or');
-    if (decided) return decided;
-  }
+  const decided = condition.type === select.type && (simplifyAsLogic(select, 'and') ?? simplifyAsLogic(select, 'or'));
+  if (decided) return decided;
   // Equal pointers may still belong to different objects.
   if (!condition.is('icmp') || !isEquality(condition.predicate) || ifTrue.type.scalar.kind !== 'int') return undefined;
   const { left, right } = condition;
@@ -77,7 +80,8 @@ function simplifySelect(select: SelectInst): Value | undefined {
 function simplifyPhi(phi: PhiInst, dominators: DominatorTree | undefined): Value | undefined {
   let common: Value | undefined;
   let gap: Undef | undefined;
-  for (const input of phi.operands) {
+  for (let index = 0; index < phi.operands.length; index++) {
+    const input = phi.operands[index];
     if (input instanceof Undef) gap = gap?.isPoison === false ? gap : input;
     else if (input !== phi && (common ??= input) !== input) return undefined;
   }
@@ -90,7 +94,8 @@ function simplifyPhi(phi: PhiInst, dominators: DominatorTree | undefined): Value
 
 function simplifyGep({ operands, pointer, type }: GepInst): Value | undefined {
   if (isPoison(pointer)) return poison(type);
-  return type === pointer.type && operands.every((index, at) => !at || intOf(index)?.isZero) ? pointer : undefined;
+  for (let at = 1; at < operands.length; at++) if (!intOf(operands[at])?.isZero) return undefined;
+  return type === pointer.type ? pointer : undefined;
 }
 
 function simplifyInsertValue({ aggregate, value, path }: InsertValueInst): Value | undefined {
@@ -100,10 +105,14 @@ function simplifyInsertValue({ aggregate, value, path }: InsertValueInst): Value
 
 const IDEMPOTENT = new Set('fabs floor ceil trunc rint nearbyint round roundeven canonicalize'.split(' '));
 const EXTREMES = new Set('smin smax umin umax minnum maxnum minimum maximum'.split(' '));
+const LOOKED_INTO = new Set([...IDEMPOTENT, ...EXTREMES, 'expect', 'expect.with.probability']);
 
 function simplifyCall(call: CallInst): Value | undefined {
   const name = calledIntrinsic(call)?.name;
-  if (!name || call.hasAttribute('strictfp')) return undefined;
+  return name && LOOKED_INTO.has(name) && !call.hasAttribute('strictfp') ? simplifyIntrinsic(call, name) : undefined;
+}
+
+function simplifyIntrinsic(call: CallInst, name: string): Value | undefined {
   const [a, b] = call.operands;
   const repeats = (inner: Value): inner is CallInst => inner.is('call') && inner.callee === call.callee;
   if (name.startsWith('expect') || (IDEMPOTENT.has(name) && repeats(a))) return a;
@@ -112,32 +121,33 @@ function simplifyCall(call: CallInst): Value | undefined {
   return repeats(b) && b.operands.includes(a) ? b : undefined;
 }
 
-function applyIdentities(instruction: Instruction, layout: DataLayout, dominators?: DominatorTree): Value | undefined {
-  if (instruction.isBinary()) {
-    const { left, right } = instruction;
-    if (isPoison(left) || isPoison(right)) return poison(instruction.type);
-    const swaps = instruction.info.commutative && left instanceof Constant;
-    return swaps ? simplifyBinary(instruction, right, left) : simplifyBinary(instruction, left, right);
-  }
-  if (instruction.isCast()) return simplifyCast(instruction);
-  if (instruction.is('call')) return simplifyCall(instruction);
-  if (instruction.is('getelementptr')) return simplifyGep(instruction);
-  if (instruction.is('load'))
-    return instruction.isSimple ? foldLoad(instruction.type, instruction.pointer, layout) : undefined;
-  if (instruction.is('extractelement')) return simplifyExtractElement(instruction);
-  if (instruction.is('insertelement')) return simplifyInsertElement(instruction);
-  if (instruction.is('icmp')) return simplifyIntCompare(instruction);
-  if (instruction.is('fcmp')) return simplifyFloatCompare(instruction);
-  if (instruction.is('phi')) return simplifyPhi(instruction, dominators);
-  if (instruction.is('select')) return simplifySelect(instruction);
-  if (instruction.is('shufflevector')) return simplifyShuffle(instruction);
-  if (instruction.is('extractvalue')) return traceMember(instruction.aggregate, instruction.path);
-  if (instruction.is('insertvalue')) return simplifyInsertValue(instruction);
-  if (instruction.is('fneg')) return instruction.source.is('fneg') ? instruction.source.source : undefined;
-  return instruction.is('freeze') && isWellDefined(instruction.source) ? instruction.source : undefined;
-}
+type Simplifier<I> = (instruction: I, layout: DataLayout, dominators?: DominatorTree) => Value | undefined;
 
-const isConstant = (value: Value): value is Constant => value instanceof Constant;
+const SIMPLIFIERS: { readonly [O in Opcode]?: Simplifier<InstructionOf<O>> } = {
+  call: simplifyCall,
+  getelementptr: simplifyGep,
+  load: (load, layout) => (load.isSimple ? foldLoad(load.type, load.pointer, layout) : undefined),
+  extractelement: simplifyExtractElement,
+  insertelement: simplifyInsertElement,
+  shufflevector: simplifyShuffle,
+  icmp: simplifyIntCompare,
+  fcmp: simplifyFloatCompare,
+  phi: (phi, _, dominators) => simplifyPhi(phi, dominators),
+  select: simplifySelect,
+  extractvalue: ({ aggregate, path }) => traceMember(aggregate, path),
+  insertvalue: simplifyInsertValue,
+  fneg: ({ source }) => (source.is('fneg') ? source.source : undefined),
+  freeze: ({ source }) => (isWellDefined(source) ? source : undefined),
+};
+
+const BY_OPCODE_ID = Object.values(OPCODES).map(({ name, form }) =>
+  form === Form.binary ? simplifyBinary : form === Form.cast ? simplifyCast : SIMPLIFIERS[name],
+) as readonly (Simplifier<Instruction> | undefined)[];
+
+function areConstants(operands: readonly Value[]): operands is readonly Constant[] {
+  for (let index = 0; index < operands.length; index++) if (!(operands[index] instanceof Constant)) return false;
+  return true;
+}
 
 /**
  * A constant or an earlier value that may replace the instruction, which then has no effect left. Without
@@ -148,10 +158,10 @@ export function simplifyInstruction(
   layout: DataLayout,
   dominators?: DominatorTree,
 ): Value | undefined {
-  const { operands, type } = instruction;
-  if (type.kind === 'void') return undefined;
-  const folded = operands.every(isConstant) ? foldInstruction(instruction, operands, layout) : undefined;
-  const simpler = folded ?? applyIdentities(instruction, layout, dominators);
+  const { operands } = instruction;
+  if (instruction.type === VOID) return undefined;
+  const folded = areConstants(operands) ? foldInstruction(instruction, operands, layout) : undefined;
+  const simpler = folded ?? BY_OPCODE_ID[instruction.info.id]?.(instruction, layout, dominators);
   // Unreachable code may use its own result.
   return simpler === instruction ? undefined : simpler;
 }

@@ -13,7 +13,8 @@ export type LaneSource = { readonly scalar: Value } | { readonly vector: Value; 
 
 /** Follows a lane back through inserts and shuffles. */
 export function traceLane(start: Value, startLane: number): LaneSource {
-  let [vector, lane] = [start, startLane];
+  let vector = start;
+  let lane = startLane;
   for (let step = 0; step < MAX_STEPS; step++) {
     if (vector.is('insertelement')) {
       const inserted = numberOf(vector.index);
@@ -21,9 +22,11 @@ export function traceLane(start: Value, startLane: number): LaneSource {
       if (inserted === lane) return { scalar: vector.value };
       vector = vector.vector;
     } else if (vector.is('shufflevector')) {
-      const [from, length] = [vector.mask[lane], laneCount(vector.left.type)];
+      const from: number = vector.mask[lane];
+      const length = laneCount(vector.left.type);
       if (from < 0) return { scalar: poison(vector.type.scalar) };
-      [vector, lane] = from < length ? [vector.left, from] : [vector.right, from - length];
+      vector = from < length ? vector.left : vector.right;
+      lane = from < length ? from : from - length;
     } else break;
   }
   const scalar = vector instanceof Constant ? vector.member(lane) : undefined;
@@ -31,7 +34,8 @@ export function traceLane(start: Value, startLane: number): LaneSource {
 }
 
 export function simplifyExtractElement({ vector, index, type }: ExtractElementInst): Value | undefined {
-  const [lane, length] = [numberOf(index), laneCount(vector.type)];
+  const lane = numberOf(index);
+  const length = laneCount(vector.type);
   if (vector.is('insertelement') && vector.index === index) return vector.value;
   if (lane === undefined || !length) return vector instanceof Constant ? vector.splat : undefined;
   const source = lane < length ? traceLane(vector, lane) : { scalar: poison(type) };

@@ -75,11 +75,12 @@ export const CAST_RULES = [
   combineRule(
     'truncate-extension',
     ['trunc'],
+    { using: ['zext', 'sext'] },
     ({ source, type }, { build }) => source.is('zext', 'sext') && build.resize(source.source, type, source.opcode),
   ),
 
   // zext (trunc x)  ->  x & 255
-  combineRule('extend-truncation', ['zext'], ({ source, type }, { build }) => {
+  combineRule('extend-truncation', ['zext'], { using: ['trunc'] }, ({ source, type }, { build }) => {
     if (!source.is('trunc') || source.source.type !== type) return undefined;
     const mask = lowBits(source.type.scalar.bits);
     if (knownBits(source.source).most <= mask) return source.source;
@@ -87,31 +88,46 @@ export const CAST_RULES = [
   }),
 
   // trunc (zext x + 1)  ->  x + 1
-  combineRule('narrow-arithmetic', ['trunc'], ({ source, type }, { build }) => {
-    if (!(source instanceof Instruction) || !source.isBinary() || source.useCount !== 1) return undefined;
-    const fits =
-      source.opcode === 'shl'
-        ? (shiftAmount(source) ?? Infinity) < type.scalar.bits && narrowsFreely(source.left, 0)
-        : narrowsFreely(source, 0);
-    return (
-      fits &&
-      build.binary(source.opcode, build.cast('trunc', source.left, type), build.cast('trunc', source.right, type))
-    );
-  }),
+  combineRule(
+    'narrow-arithmetic',
+    ['trunc'],
+    { using: ['add', 'sub', 'mul', 'and', 'or', 'xor', 'shl'] },
+    ({ source, type }, { build }) => {
+      if (!(source instanceof Instruction) || !source.isBinary() || source.useCount !== 1) return undefined;
+      const fits =
+        source.opcode === 'shl'
+          ? (shiftAmount(source) ?? Infinity) < type.scalar.bits && narrowsFreely(source.left, 0)
+          : narrowsFreely(source, 0);
+      return (
+        fits &&
+        build.binary(source.opcode, build.cast('trunc', source.left, type), build.cast('trunc', source.right, type))
+      );
+    },
+  ),
 
   // zext x & zext y  ->  zext (x & y)
-  combineRule('narrow-logic', ['and', 'or', 'xor'], ({ opcode, left, right, type }, { build, layout }) => {
-    if (!isSole(left, 'zext', 'sext')) return undefined;
-    const other = beforeExtension(right, left.opcode, left.source.type, layout);
-    return other && build.cast(left.opcode, build.binary(opcode, left.source, other), type);
-  }),
+  combineRule(
+    'narrow-logic',
+    ['and', 'or', 'xor'],
+    { using: ['zext', 'sext'] },
+    ({ opcode, left, right, type }, { build, layout }) => {
+      if (!isSole(left, 'zext', 'sext')) return undefined;
+      const other = beforeExtension(right, left.opcode, left.source.type, layout);
+      return other && build.cast(left.opcode, build.binary(opcode, left.source, other), type);
+    },
+  ),
 
   // fptrunc (fpext x + fpext y)  ->  x + y. The wide type has over twice the precision, so it rounds the same.
-  combineRule('narrow-float-arithmetic', ['fptrunc'], ({ source, type }, { build, layout }) => {
-    if (!source.is('fadd', 'fsub', 'fmul', 'fdiv') || source.useCount !== 1) return undefined;
-    const formats = `${source.type.scalar} ${type.scalar}`;
-    if (!['double float', 'double half', 'float half'].includes(formats)) return undefined;
-    const [left, right] = source.operands.map((operand) => beforeExtension(operand, 'fpext', type, layout));
-    return left && right && build.binary(source.opcode, left, right, { flags: source.flags & ~Flag.ninf });
-  }),
+  combineRule(
+    'narrow-float-arithmetic',
+    ['fptrunc'],
+    { using: ['fadd', 'fsub', 'fmul', 'fdiv'] },
+    ({ source, type }, { build, layout }) => {
+      if (!source.is('fadd', 'fsub', 'fmul', 'fdiv') || source.useCount !== 1) return undefined;
+      const formats = `${source.type.scalar} ${type.scalar}`;
+      if (!['double float', 'double half', 'float half'].includes(formats)) return undefined;
+      const [left, right] = source.operands.map((operand) => beforeExtension(operand, 'fpext', type, layout));
+      return left && right && build.binary(source.opcode, left, right, { flags: source.flags & ~Flag.ninf });
+    },
+  ),
 ];

@@ -2,7 +2,6 @@
 import {
   type Block,
   Builder,
-  type CombineRule,
   type DataLayout,
   type DominatorTree,
   Instruction,
@@ -11,9 +10,12 @@ import {
   simplifyInstruction,
   type Value,
 } from 'passmill';
+import type { RuleTable } from './rule-table.ts';
 
 /** Rules that settle need only a few rewrites for each instruction. */
 const MAX_REWRITES_EACH = 100;
+
+const NO_VALUES: readonly Value[] = [];
 
 export class Combiner implements RuleContext {
   /** What has to be looked at again. A set visits what is added while it is walked. */
@@ -25,7 +27,7 @@ export class Combiner implements RuleContext {
   private site: { build: Builder; block: Block; after?: Instruction; until?: Instruction } | undefined;
 
   constructor(
-    private readonly rules: readonly (readonly CombineRule[])[],
+    private readonly rules: RuleTable,
     readonly dominators: DominatorTree,
     readonly layout: DataLayout,
   ) {}
@@ -48,10 +50,9 @@ export class Combiner implements RuleContext {
   sweep(): void {
     this.isSweeping = true;
     for (const block of this.dominators.reversePostOrder) {
-      for (const instruction of block.instructions) {
-        this.rewritesLeft += MAX_REWRITES_EACH;
-        if (!instruction.erased) this.visit(instruction);
-      }
+      const { instructions } = block;
+      this.rewritesLeft += MAX_REWRITES_EACH * instructions.length;
+      for (let index = 0; index < instructions.length; index++) this.combine(instructions[index]);
     }
     this.isSweeping = false;
     this.settle();
@@ -60,7 +61,7 @@ export class Combiner implements RuleContext {
   settle(): void {
     for (const instruction of this.queue) {
       this.queue.delete(instruction);
-      if (!instruction.erased) this.visit(instruction);
+      this.combine(instruction);
     }
   }
 
@@ -72,36 +73,51 @@ export class Combiner implements RuleContext {
 
   /** The sweep has yet to come to the users, except for phis. */
   private revisitUsers(instruction: Instruction): void {
-    for (const { user } of instruction.uses) if (!this.isSweeping || user.is('phi')) this.revisit(user);
+    const { uses } = instruction;
+    for (let at = 0; at < uses.length; at++)
+      if (!this.isSweeping || uses[at].user.is('phi')) this.revisit(uses[at].user);
   }
 
   /** Values that lost a use may now be dead, or fit a rule that wants a single use. */
   release(values: readonly Value[]): void {
-    for (const value of values) {
-      if (!(value instanceof Instruction) || value.erased || value.useCount > 1) continue;
-      this.revisit(value.onlyUser ?? value);
+    for (let index = 0; index < values.length; index++) {
+      const value = values[index];
+      if (value instanceof Instruction && !value.erased && value.useCount < 2) this.revisit(value.onlyUser ?? value);
     }
   }
 
-  private visit(instruction: Instruction): void {
-    if (isTriviallyDead(instruction)) {
-      instruction.erase();
-      return this.release(instruction.operands);
+  private combine(instruction: Instruction): void {
+    while (!instruction.erased) {
+      if (isTriviallyDead(instruction)) {
+        instruction.erase();
+        return this.release(instruction.operands);
+      }
+      const simpler = simplifyInstruction(instruction, this.layout, this.dominators);
+      if (simpler) return this.replace(instruction, simpler);
+      if (!this.applyRule(instruction)) return;
     }
-    const simpler = simplifyInstruction(instruction, this.layout, this.dominators);
-    if (simpler) return this.replace(instruction, simpler);
-    const rules = this.rules[instruction.info.id];
+  }
+
+  /** Applies the first rule that fits, and says whether one did. */
+  private applyRule(instruction: Instruction): boolean {
+    const entries = this.rules.entriesFor(instruction);
     // A decoration such as a rounding mode changes what the instruction means.
-    if (!rules.length || instruction.getMetadata('spirv.Decorations')) return;
+    if (!entries.length || instruction.getMetadata('spirv.Decorations')) return false;
+    const kinds = this.rules.kindsIn(instruction);
+    let operands = instruction.is('phi') ? NO_VALUES : undefined;
     this.current = instruction;
-    const operands = instruction.is('phi') ? [] : [...instruction.operands];
     this.site = undefined;
-    for (const rule of rules) {
+    for (let index = 0; index < entries.length; index++) {
+      if (!(entries[index].kinds & kinds)) continue;
+      const { rule } = entries[index];
+      operands ??= instruction.operands.slice();
       const result = rule.apply(instruction, this);
       if (!result) continue;
       if (--this.rewritesLeft < 0) throw new Error(`the rules never settle; the last to apply was '${rule.name}'`);
-      return this.commit(instruction, result, operands);
+      this.commit(instruction, result, operands);
+      return true;
     }
+    return false;
   }
 
   private commit(instruction: Instruction, result: Value, oldOperands: readonly Value[]): void {
@@ -117,8 +133,8 @@ export class Combiner implements RuleContext {
       if (result instanceof Instruction) this.revisit(result);
       return;
     }
-    this.revisit(instruction);
     if (!instruction.erased) this.revisitUsers(instruction);
-    this.release(oldOperands);
+    for (let index = 0; index < oldOperands.length; index++)
+      if (instruction.erased || !instruction.operands.includes(oldOperands[index])) this.release([oldOperands[index]]);
   }
 }

@@ -38,6 +38,7 @@ function recompare(compare: CompareInst, predicate: Predicate, left: Value, righ
 
 /** The opcode and sides of an `and` or `or` of two comparisons. */
 function comparePair(logic: Instruction): ['and' | 'or', CompareInst, CompareInst] | undefined {
+  if (!isBoolean(logic)) return undefined;
   const opcode = logicalOperands(logic, 'and') ? 'and' : 'or';
   const [a, b] = logicalOperands(logic, opcode) ?? [];
   return a?.is('icmp', 'fcmp') && b?.is('icmp', 'fcmp') ? [opcode, a, b] : undefined;
@@ -79,7 +80,7 @@ function boundWithout(
 
 export const COMPARE_RULES = [
   // 1 < x  ->  x > 1
-  combineRule('compare-constant-to-right', ['icmp', 'fcmp'], (compare) => {
+  combineRule('compare-constant-to-right', ['icmp', 'fcmp'], { using: ['constant'] }, (compare) => {
     const { left, right } = compare;
     return (
       left instanceof Constant &&
@@ -89,7 +90,7 @@ export const COMPARE_RULES = [
   }),
 
   // x >= 5  ->  x > 4,  x <u 1  ->  x == 0
-  combineRule('usual-bound', ['icmp'], (compare) => {
+  combineRule('usual-bound', ['icmp'], { using: ['constant'] }, (compare) => {
     const { predicate, left, right } = compare;
     const bound = intOf(right);
     if (!bound || isEquality(predicate)) return undefined;
@@ -104,13 +105,13 @@ export const COMPARE_RULES = [
   }),
 
   // b == false  ->  !b
-  combineRule('compare-boolean', ['icmp'], ({ predicate, left, right }, { build }) => {
+  combineRule('compare-boolean', ['icmp'], { using: ['constant'] }, ({ predicate, left, right }, { build }) => {
     const bound = isBoolean(left) ? intOf(right) : undefined;
     return bound && predicate === (bound.isZero ? 'eq' : 'ne') && build.not(left);
   }),
 
   // zext x < zext y  ->  x <u y
-  combineRule('narrow-compare', ['icmp', 'fcmp'], (compare, { layout }) => {
+  combineRule('narrow-compare', ['icmp', 'fcmp'], { using: ['zext', 'sext', 'fpext'] }, (compare, { layout }) => {
     const { left } = compare;
     if (!left.is('zext', 'sext', 'fpext')) return undefined;
     const right = beforeExtension(compare.right, left.opcode, left.source.type, layout);
@@ -125,7 +126,7 @@ export const COMPARE_RULES = [
   }),
 
   // x + 1 < 5  ->  x < 4,  x ^ 1 == 5  ->  x == 4
-  combineRule('move-constant-across-compare', ['icmp'], (compare) => {
+  combineRule('move-constant-across-compare', ['icmp'], { using: ['add', 'xor'] }, (compare) => {
     const { predicate, left, right } = compare;
     if (!isSole(left, 'add', 'xor')) return undefined;
     const [bound, operand] = [intOf(right), intOf(left.right)];
@@ -139,7 +140,7 @@ export const COMPARE_RULES = [
   }),
 
   // x - y == 0  ->  x == y
-  combineRule('compare-difference', ['icmp'], (compare) => {
+  combineRule('compare-difference', ['icmp'], { using: ['sub', 'xor'] }, (compare) => {
     const { predicate, left, right } = compare;
     if (!intOf(right)?.isZero || !isSole(left, 'sub', 'xor')) return undefined;
     const keepsOrder = isEquality(predicate) || (isSignedPredicate(predicate) && left.hasFlag(Flag.nsw));
@@ -147,7 +148,7 @@ export const COMPARE_RULES = [
   }),
 
   // -x < 2.0  ->  x > -2.0
-  combineRule('compare-negated', ['fcmp'], (compare, { build }) => {
+  combineRule('compare-negated', ['fcmp'], { using: ['fneg'] }, (compare, { build }) => {
     const { left, right } = compare;
     if (!left.is('fneg')) return undefined;
     const opposite = right.is('fneg') ? right.source : isNumeric(right) && build.fneg(right);
@@ -155,7 +156,7 @@ export const COMPARE_RULES = [
   }),
 
   // !(x < y)  ->  x >= y
-  combineRule('invert-compare', ['xor'], (xor, { build }) => {
+  combineRule('invert-compare', ['xor'], { using: ['icmp', 'fcmp'] }, (xor, { build }) => {
     const compare = negated(xor);
     if (!compare || !isSole(compare, 'icmp', 'fcmp')) return undefined;
     const details = { predicate: invertedPredicate(compare), flags: compare.flags };
@@ -163,7 +164,7 @@ export const COMPARE_RULES = [
   }),
 
   // x < y || x == y  ->  x <= y
-  combineRule('merge-compares', ['and', 'or', 'select'], (logic, { build }) => {
+  combineRule('merge-compares', ['and', 'or', 'select'], { using: ['icmp', 'fcmp'] }, (logic, { build }) => {
     const [opcode, a, b] = comparePair(logic) ?? [];
     const second = a && b && outcomesLike(b, a);
     if (!a || !b || second === undefined) return undefined;
@@ -178,7 +179,7 @@ export const COMPARE_RULES = [
   }),
 
   // x > 3 && x < 8  ->  x - 4 <u 4
-  combineRule('merge-range-checks', ['and', 'or', 'select'], (logic, { build }) => {
+  combineRule('merge-range-checks', ['and', 'or', 'select'], { using: ['icmp'] }, (logic, { build }) => {
     const [opcode, a, b] = comparePair(logic) ?? [];
     if (!a || !b || !isSole(a, 'icmp') || !isSole(b, 'icmp') || a.left !== b.left || !intOf(a.right) || !intOf(b.right))
       return undefined;

@@ -17,8 +17,10 @@ import { edit, isFloat, isNumeric, isSole } from './shapes.ts';
 const isNormal = (constant: ConstantFloat | undefined): boolean =>
   constant !== undefined && Number.isFinite(constant.value) && constant.value !== 0 && !isSubnormal(constant);
 
-const isMultiplyAdd = (call: CallInst): boolean =>
-  /^(fma|fmuladd)$/.test(calledIntrinsic(call)?.name ?? '') && !call.hasAttribute('strictfp');
+function isMultiplyAdd(call: CallInst): boolean {
+  const name = calledIntrinsic(call)?.name;
+  return (name === 'fma' || name === 'fmuladd') && !call.hasAttribute('strictfp');
+}
 
 /** Moves the signs of the first two operands of a product or quotient onto each other, if that is free. */
 function cancelSigns(instruction: Instruction, build: Builder): Instruction | undefined {
@@ -33,35 +35,41 @@ function cancelSigns(instruction: Instruction, build: Builder): Instruction | un
 
 export const FLOAT_RULES = [
   // -0.0 - x  ->  -x,  x * -1.0  ->  -x
-  combineRule('to-negation', ['fsub', 'fmul', 'fdiv'], (binary, { build }) => {
+  combineRule('to-negation', ['fsub', 'fmul', 'fdiv'], { using: ['constant'] }, (binary, { build }) => {
     const { opcode, left, right, flags } = binary;
     if (opcode !== 'fsub') return isFloat(right, -1) && build.fneg(left, { flags });
     return (isFloat(left, -0) || (isFloat(left, 0) && binary.hasFlag(Flag.nsz))) && build.fneg(right, { flags });
   }),
 
   // x + -y  ->  x - y,  x - -y  ->  x + y
-  combineRule('absorb-float-negation', ['fadd', 'fsub'], ({ opcode, left, right, flags }, { build }) => {
-    if (right.is('fneg')) return build.binary(opcode === 'fadd' ? 'fsub' : 'fadd', left, right.source, { flags });
-    return opcode === 'fadd' && left.is('fneg') && build.binary('fsub', right, left.source, { flags });
-  }),
+  combineRule(
+    'absorb-float-negation',
+    ['fadd', 'fsub'],
+    { using: ['fneg'] },
+    ({ opcode, left, right, flags }, { build }) => {
+      if (right.is('fneg')) return build.binary(opcode === 'fadd' ? 'fsub' : 'fadd', left, right.source, { flags });
+      return opcode === 'fadd' && left.is('fneg') && build.binary('fsub', right, left.source, { flags });
+    },
+  ),
 
   // -x * -y  ->  x * y,  -x * 2.0  ->  x * -2.0
   combineRule(
     'cancel-signs',
     ['fmul', 'fdiv', 'call'],
+    { using: ['fneg'] },
     (instruction, { build }) =>
       (!instruction.is('call') || isMultiplyAdd(instruction)) && cancelSigns(instruction, build),
   ),
 
   // -(x * 2.0)  ->  x * -2.0
-  combineRule('negate-constant-factor', ['fneg'], ({ source }, { build }) => {
+  combineRule('negate-constant-factor', ['fneg'], { using: ['fmul', 'fdiv'] }, ({ source }, { build }) => {
     if (!isSole(source, 'fmul', 'fdiv')) return undefined;
     const index = source.operands.findIndex(isNumeric);
     return index >= 0 && build.insert(source.clone(source.operands.with(index, build.fneg(source.operands[index]))));
   }),
 
   // x / 4.0  ->  x * 0.25, and with `arcp` for any constant
-  combineRule('divide-to-multiply', ['fdiv'], (division, { build }) => {
+  combineRule('divide-to-multiply', ['fdiv'], { using: ['constant'] }, (division, { build }) => {
     const divisor = floatOf(division.right);
     if (!divisor || !isNormal(divisor)) return undefined;
     const inverse = float(division.type, 1 / divisor.value);
@@ -71,7 +79,7 @@ export const FLOAT_RULES = [
   }),
 
   // (x * 2.0) * 3.0  ->  x * 6.0, with `reassoc` and `nsz`
-  combineRule('merge-float-constants', ['fadd', 'fmul'], (outer) => {
+  combineRule('merge-float-constants', ['fadd', 'fmul'], { using: ['fadd', 'fmul'] }, (outer) => {
     const { left: inner, opcode } = outer;
     if (!inner.is(opcode) || !outer.hasFlag(Flag.reassoc | Flag.nsz) || !inner.hasFlag(Flag.reassoc | Flag.nsz))
       return undefined;
@@ -82,7 +90,7 @@ export const FLOAT_RULES = [
   }),
 
   // fma(x, 1.0, z)  ->  x + z,  fma(x, y, -0.0)  ->  x * y
-  combineRule('reduce-multiply-add', ['call'], (call, { build }) => {
+  combineRule('reduce-multiply-add', ['call'], { using: ['constant'] }, (call, { build }) => {
     if (!isMultiplyAdd(call)) return undefined;
     const [a, b, addend] = call.operands;
     const details = { flags: call.flags };

@@ -15,7 +15,6 @@ import {
   type DominatorTree,
   type Func,
   type FunctionPass,
-  OPCODES,
   option,
   options,
   type OptionsOf,
@@ -28,6 +27,7 @@ import { COMPARE_RULES } from './compares.ts';
 import { FLOAT_RULES } from './floats.ts';
 import { INTEGER_RULES } from './integers.ts';
 import { MEMORY_RULES } from './memory.ts';
+import { RuleTable } from './rule-table.ts';
 import { SELECT_RULES } from './selects.ts';
 import { dropUnneededLanes } from './unneeded-lanes.ts';
 import { VECTOR_RULES } from './vectors.ts';
@@ -54,8 +54,7 @@ const CombineOptions = options({
   role: 'optimization',
 })
 export class InstCombine implements FunctionPass {
-  /** Indexed by the opcode's id. */
-  private readonly rules: CombineRule[][] = Object.keys(OPCODES).map(() => []);
+  private readonly rules: RuleTable;
 
   constructor(
     private readonly dominators: Analysis<DominatorTree>,
@@ -66,8 +65,7 @@ export class InstCombine implements FunctionPass {
     const names = rules.map(({ name }) => name);
     const unknown = skip.find((name) => !names.includes(name));
     if (unknown) throw new UserError(`instcombine has no rule '${unknown}'; it has ${names.sort().join(', ')}`);
-    for (const rule of rules)
-      if (!skip.includes(rule.name)) for (const opcode of rule.opcodes) this.rules[OPCODES[opcode].id].push(rule);
+    this.rules = new RuleTable(rules.filter(({ name }) => !skip.includes(name)));
   }
 
   run(fn: Func): void {

@@ -23,7 +23,7 @@ function erased(instruction: Instruction): Instruction {
 
 export const MEMORY_RULES = [
   // &(&p[i])->field  ->  &p[i].field
-  combineRule('merge-addresses', ['getelementptr'], (outer, { build }) => {
+  combineRule('merge-addresses', ['getelementptr'], { using: ['getelementptr'] }, (outer, { build }) => {
     const { pointer: inner, operands } = outer;
     if (!isSole(inner, 'getelementptr') || outer.type.kind !== 'pointer' || !intOf(operands[1] ?? inner)?.isZero)
       return undefined;
@@ -36,7 +36,7 @@ export const MEMORY_RULES = [
   }),
 
   // (p + 1) + 2  ->  p + 3
-  combineRule('merge-offsets', ['getelementptr'], (outer, { build, layout }) => {
+  combineRule('merge-offsets', ['getelementptr'], { using: ['getelementptr'] }, (outer, { build, layout }) => {
     const { pointer: inner, sourceType, operands } = outer;
     if (
       !inner.is('getelementptr') ||
@@ -52,18 +52,23 @@ export const MEMORY_RULES = [
   }),
 
   // p[i + 1]  ->  (p + i)[1]: neighbours share an address, and the constant goes into the access.
-  combineRule('split-constant-offset', ['getelementptr'], ({ pointer, sourceType, operands, type }, { build }) => {
-    const [, index] = operands;
-    if (operands.length !== 2 || type.kind !== 'pointer' || !isSole(index, 'sext')) return undefined;
-    const sum = index.source;
-    const addend = isSole(sum, 'add') && sum.hasFlag(Flag.nsw) ? intOf(sum.right) : undefined;
-    if (!addend || !sum.is('add') || underlyingObject(pointer).is('alloca')) return undefined;
-    const shared = build.gep(sourceType, pointer, [build.cast('sext', sum.left, index.type)]);
-    return build.gep(sourceType, shared, [int(index.type, addend.signed)]);
-  }),
+  combineRule(
+    'split-constant-offset',
+    ['getelementptr'],
+    { using: ['sext'] },
+    ({ pointer, sourceType, operands, type }, { build }) => {
+      const [, index] = operands;
+      if (operands.length !== 2 || type.kind !== 'pointer' || !isSole(index, 'sext')) return undefined;
+      const sum = index.source;
+      const addend = isSole(sum, 'add') && sum.hasFlag(Flag.nsw) ? intOf(sum.right) : undefined;
+      if (!addend || !sum.is('add') || underlyingObject(pointer).is('alloca')) return undefined;
+      const shared = build.gep(sourceType, pointer, [build.cast('sext', sum.left, index.type)]);
+      return build.gep(sourceType, shared, [int(index.type, addend.signed)]);
+    },
+  ),
 
   // *(c ? &a : &b)  ->  c ? a : b, which lets both be promoted
-  combineRule('load-both-choices', ['load'], (load, { build, layout }) => {
+  combineRule('load-both-choices', ['load'], { using: ['select'] }, (load, { build, layout }) => {
     const { pointer, type, align } = load;
     if (!pointer.is('select') || !load.isSimple || isHandleType(type) || type.kind === 'pointer') return undefined;
     const choices = [pointer.ifTrue, pointer.ifFalse];
@@ -78,7 +83,12 @@ export const MEMORY_RULES = [
   }),
 
   // What was there before is as good as poison.
-  combineRule('drop-poison-store', ['store'], (store) => store.isSimple && isPoison(store.value) && erased(store)),
+  combineRule(
+    'drop-poison-store',
+    ['store'],
+    { using: ['constant'] },
+    (store) => store.isSimple && isPoison(store.value) && erased(store),
+  ),
 
   // memcpy(p, p, n), memset(p, x, 0) and assume(true) do nothing.
   combineRule('drop-idle-call', ['call'], (call) => {

@@ -34,8 +34,9 @@ const MAX_PHI_INPUTS = 16;
 
 /** The result of the instruction if its first operand were each of the choices. */
 function foldEach(instruction: Instruction, choices: readonly Value[], layout: DataLayout): Constant[] | undefined {
+  if (!choices.every(isNumeric)) return undefined;
   const others = instruction.operands.slice(1);
-  if (!choices.every(isNumeric) || !others.every(isNumeric)) return undefined;
+  if (!others.every(isNumeric)) return undefined;
   const results = choices.map((choice) => foldInstruction(instruction, [choice, ...others], layout));
   return results.every((result) => result !== undefined && isNumeric(result)) ? (results as Constant[]) : undefined;
 }
@@ -45,8 +46,9 @@ function foldEach(instruction: Instruction, choices: readonly Value[], layout: D
  * Constants stay in place, as do divisions, which a poison choice would make trap.
  */
 function soleDifference(values: readonly Value[]): number | undefined {
-  const [first] = values;
-  if (!hasOneUse(first) || !(first.isBinary() || first.isCast() || first.is('fneg'))) return undefined;
+  const first = values[0];
+  if (!hasOneUse(first) || (values.length > 1 && !values[1].is(first.opcode))) return undefined;
+  if (!(first.isBinary() || first.isCast() || first.is('fneg'))) return undefined;
   if (first.is('udiv', 'sdiv', 'urem', 'srem')) return undefined;
   const alike = values.filter(
     (value): value is Instruction => hasOneUse(value) && value.info === first.info && !value.attachments.length,
@@ -71,14 +73,14 @@ function mergedOver(alike: readonly Instruction[], index: number, chosen: Value)
 
 export const SELECT_RULES = [
   // !c ? x : y  ->  c ? y : x
-  combineRule('swap-on-negated-condition', ['select'], (choice) => {
+  combineRule('swap-on-negated-condition', ['select'], { using: ['xor'] }, (choice) => {
     const condition = negated(choice.condition);
     if (!condition || choice.getMetadata('prof')) return undefined;
     return edit(choice, [condition, choice.operands[2], choice.operands[1]]);
   }),
 
   // c ? (c ? x : y) : z  ->  c ? x : z
-  combineRule('decide-inner-select', ['select'], (select) => {
+  combineRule('decide-inner-select', ['select'], { using: ['select'] }, (select) => {
     for (const side of [1, 2]) {
       const inner = select.operands[side];
       if (!inner.is('select') || inner.condition.type !== select.condition.type) continue;
@@ -89,25 +91,30 @@ export const SELECT_RULES = [
   }),
 
   // c ? 1 : 0  ->  zext c
-  combineRule('select-to-extension', ['select'], ({ condition, ifTrue, ifFalse, type }, { build }) => {
-    const [a, b] = [intOf(ifTrue), intOf(ifFalse)];
-    if (!a || !b || a.isZero === b.isZero || (condition.type.kind === 'vector') !== (type.kind === 'vector'))
-      return undefined;
-    const set = a.isZero ? b : a;
-    const invertsFreely = isSole(condition, 'icmp', 'fcmp') || isBoolean(ifTrue);
-    if ((set.number !== 1 && !set.isAllOnes) || (a.isZero && !invertsFreely)) return undefined;
-    return build.cast(set.number === 1 ? 'zext' : 'sext', a.isZero ? build.not(condition) : condition, type);
-  }),
+  combineRule(
+    'select-to-extension',
+    ['select'],
+    { using: ['constant'] },
+    ({ condition, ifTrue, ifFalse, type }, { build }) => {
+      const [a, b] = [intOf(ifTrue), intOf(ifFalse)];
+      if (!a || !b || a.isZero === b.isZero || (condition.type.kind === 'vector') !== (type.kind === 'vector'))
+        return undefined;
+      const set = a.isZero ? b : a;
+      const invertsFreely = isSole(condition, 'icmp', 'fcmp') || isBoolean(ifTrue);
+      if ((set.number !== 1 && !set.isAllOnes) || (a.isZero && !invertsFreely)) return undefined;
+      return build.cast(set.number === 1 ? 'zext' : 'sext', a.isZero ? build.not(condition) : condition, type);
+    },
+  ),
 
   // c ? d : false  ->  c & d, if d cannot be poison
-  combineRule('select-to-logic', ['select'], (select, { build }) => {
+  combineRule('select-to-logic', ['select'], { using: ['constant'] }, (select, { build }) => {
     const opcode = logicalOperands(select, 'and') ? 'and' : 'or';
     const sides = logicalOperands(select, opcode);
     return sides && isWellDefined(sides[1]) && build.binary(opcode, ...sides);
   }),
 
   // (x & sext c) | (y & ~sext c)  ->  c ? x : y, which is how clang writes `?:` on vectors
-  combineRule('blend-to-select', ['or'], ({ left, right }, { build }) => {
+  combineRule('blend-to-select', ['or'], { using: ['and'] }, ({ left, right }, { build }) => {
     if (!isSole(left, 'and') || !isSole(right, 'and')) return undefined;
     for (const [kept, cleared] of [
       [left, right],
@@ -123,7 +130,7 @@ export const SELECT_RULES = [
   }),
 
   // bitcast (c ? bitcast x : 1)  ->  c ? x : bitcast 1
-  combineRule('select-in-first-type', ['bitcast'], ({ source, type }, { build }) => {
+  combineRule('select-in-first-type', ['bitcast'], { using: ['select'] }, ({ source, type }, { build }) => {
     if (!isSole(source, 'select') || !type.bits || laneCount(type) !== laneCount(source.type)) return undefined;
     const isUndone = (side: Value): boolean => side.is('bitcast') && side.source.type === type;
     const sides = [source.ifTrue, source.ifFalse];
@@ -133,40 +140,45 @@ export const SELECT_RULES = [
   }),
 
   // x & sext c  ->  c ? x : 0
-  combineRule('mask-to-select', ['and'], (and, { build }) => {
+  combineRule('mask-to-select', ['and'], { using: ['sext'] }, (and, { build }) => {
     const mask = and.operands.find((operand) => isSole(operand, 'sext') && isBoolean(operand.source));
     return mask?.is('sext') && build.select(mask.source, otherOperand(and, 'and', mask)!, zero(and.type));
   }),
 
   // x < y ? x : y  ->  smin(x, y)
-  combineRule('select-to-extreme', ['select'], ({ condition, ifTrue, ifFalse, type }, { build }) => {
-    if (
-      !isSole(condition, 'icmp') ||
-      isEquality(condition.predicate) ||
-      type.scalar.kind !== 'int' ||
-      isBoolean(ifTrue)
-    )
-      return undefined;
-    const { left, right, predicate } = condition;
-    if (left !== ifTrue && left !== ifFalse) return undefined;
-    const other = left === ifTrue ? ifFalse : ifTrue;
-    const [outcomes, isSigned] = [intOutcomes(predicate), isSignedPredicate(predicate)];
-    const isLess = (outcomes & Outcome.less) !== 0;
-    // `x > 4` also stands for `x >= 5`.
-    const [bound, picked] = [intOf(right), intOf(other)].map((constant) =>
-      isSigned ? constant?.signed : constant?.value,
-    );
-    const isNeighbour = bound !== undefined && !(outcomes & Outcome.equal) && picked === bound + (isLess ? -1n : 1n);
-    if (other !== right && !isNeighbour) return undefined;
-    return build.intrinsic(`${isSigned ? 's' : 'u'}${isLess === (left === ifTrue) ? 'min' : 'max'}`, type, [
-      left,
-      other,
-    ]);
-  }),
+  combineRule(
+    'select-to-extreme',
+    ['select'],
+    { using: ['icmp'] },
+    ({ condition, ifTrue, ifFalse, type }, { build }) => {
+      if (
+        !isSole(condition, 'icmp') ||
+        isEquality(condition.predicate) ||
+        type.scalar.kind !== 'int' ||
+        isBoolean(ifTrue)
+      )
+        return undefined;
+      const { left, right, predicate } = condition;
+      if (left !== ifTrue && left !== ifFalse) return undefined;
+      const other = left === ifTrue ? ifFalse : ifTrue;
+      const [outcomes, isSigned] = [intOutcomes(predicate), isSignedPredicate(predicate)];
+      const isLess = (outcomes & Outcome.less) !== 0;
+      // `x > 4` also stands for `x >= 5`.
+      const [bound, picked] = [intOf(right), intOf(other)].map((constant) =>
+        isSigned ? constant?.signed : constant?.value,
+      );
+      const isNeighbour = bound !== undefined && !(outcomes & Outcome.equal) && picked === bound + (isLess ? -1n : 1n);
+      if (other !== right && !isNeighbour) return undefined;
+      return build.intrinsic(`${isSigned ? 's' : 'u'}${isLess === (left === ifTrue) ? 'min' : 'max'}`, type, [
+        left,
+        other,
+      ]);
+    },
+  ),
 
   // (c ? 1 : 2) + 3  ->  c ? 4 : 5
-  combineRule('fold-into-select', COMPUTING, (instruction, { build, layout }) => {
-    const [select] = instruction.operands;
+  combineRule('fold-into-select', COMPUTING, { using: ['select'] }, (instruction, { build, layout }) => {
+    const select = instruction.operands[0];
     if (!select.is('select') || (select.condition.type.kind === 'vector' && instruction.is('bitcast')))
       return undefined;
     if (select.useCount > 1 && !instruction.is('icmp', 'fcmp')) return undefined;
@@ -175,8 +187,8 @@ export const SELECT_RULES = [
   }),
 
   // phi(1, 2) + 3  ->  phi(4, 5)
-  combineRule('fold-into-phi', COMPUTING, (instruction, { layout }) => {
-    const [phi] = instruction.operands;
+  combineRule('fold-into-phi', COMPUTING, { using: ['phi'] }, (instruction, { layout }) => {
+    const phi = instruction.operands[0];
     if (!isSole(phi, 'phi')) return undefined;
     const results = foldEach(instruction, phi.operands, layout);
     return (

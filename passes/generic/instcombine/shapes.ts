@@ -16,13 +16,15 @@ export const isSole = <O extends Opcode>(value: Value, opcode: O, second?: O, th
 
 export const hasOneUse = (value: Value): value is Instruction => value instanceof Instruction && value.useCount === 1;
 
+const isExpression = (value: Value): boolean => value instanceof ConstantExpr;
+
 /** A number, or a vector of them: arithmetic on it folds. */
 export const isNumeric = (value: Value): value is Constant =>
   value instanceof Constant &&
-  !(value instanceof ConstantExpr) &&
+  !isExpression(value) &&
   value.type.scalar.bits > 0 &&
   (value.type.scalar.kind === 'int' || value.type.scalar.bits <= 64) &&
-  !value.operands.some((lane) => lane instanceof ConstantExpr);
+  !value.operands.some(isExpression);
 
 export const isFloat = (value: Value, wanted: number): boolean => Object.is(floatOf(value)?.value, wanted);
 export const isBoolean = (value: Value): boolean => value.type.scalar.kind === 'int' && value.type.scalar.bits === 1;

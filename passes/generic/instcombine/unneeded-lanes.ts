@@ -1,5 +1,16 @@
 /** Removes the inserts and shuffle inputs whose lanes nothing needs. */
-import { DemandedLanes, type Func, isPoison, laneCount, numberOf, poison, type ShuffleInst } from 'passmill';
+import {
+  DemandedLanes,
+  type Func,
+  type InsertElementInst,
+  type Instruction,
+  isPoison,
+  laneCount,
+  lowBits,
+  numberOf,
+  poison,
+  type ShuffleInst,
+} from 'passmill';
 import type { Combiner } from './combiner.ts';
 
 /** Blanks the lanes that are not needed only if that frees an input or the shuffle: equal masks are easier to merge. */
@@ -14,24 +25,29 @@ function narrowShuffle(shuffle: ShuffleInst, needed: readonly number[], combiner
   combiner.revisit(shuffle);
 }
 
+function narrowInsert(insert: InsertElementInst, needed: bigint, combiner: Combiner): void {
+  const { vector } = insert;
+  const lane = numberOf(insert.index);
+  if (lane === undefined) return;
+  const own = lane < laneCount(insert.type) ? 1n << BigInt(lane) : 0n;
+  if (!(needed & own)) combiner.replace(insert, vector);
+  else if (needed === own && !isPoison(vector)) {
+    insert.vector = poison(insert.type);
+    combiner.release([vector]);
+  }
+}
+
+const movesLanes = (instruction: Instruction): boolean => instruction.is('insertelement', 'shufflevector');
+
 export function dropUnneededLanes(fn: Func, combiner: Combiner): void {
-  const candidates = fn.instructions.filter((instruction) => instruction.is('insertelement', 'shufflevector'));
+  const candidates = fn.instructions.filter(movesLanes);
   if (!candidates.length) return;
   const demanded = new DemandedLanes(fn);
   for (const instruction of candidates) {
-    if (!laneCount(instruction.type) || !combiner.dominators.isReachable(instruction.block)) continue;
-    const needed = demanded.lanes(instruction);
-    if (instruction.is('shufflevector')) {
-      if (needed.length < instruction.mask.length) narrowShuffle(instruction, needed, combiner);
+    const needed = demanded.mask(instruction);
+    if (needed === lowBits(laneCount(instruction.type)) || !combiner.dominators.isReachable(instruction.block))
       continue;
-    }
-    const { vector, index, type } = instruction;
-    const lane = numberOf(index);
-    if (lane === undefined) continue;
-    if (!needed.includes(lane)) combiner.replace(instruction, vector);
-    else if (needed.length === 1 && !isPoison(vector)) {
-      instruction.vector = poison(type);
-      combiner.release([vector]);
-    }
+    if (instruction.is('shufflevector')) narrowShuffle(instruction, demanded.lanes(instruction), combiner);
+    else if (instruction.is('insertelement')) narrowInsert(instruction, needed, combiner);
   }
 }

@@ -22,7 +22,11 @@ import { edit, hasOneUse, isSole } from './shapes.ts';
 /** Longer vectors are not taken apart lane by lane. */
 const MAX_LANES = 32;
 
-const lanesOf = (type: Type): number[] => Array.from({ length: laneCount(type) }, (_, lane) => lane);
+function lanesOf(type: Type): number[] {
+  const lanes = Array<number>(laneCount(type));
+  for (let lane = 0; lane < lanes.length; lane++) lanes[lane] = lane;
+  return lanes;
+}
 
 /** Whether a lane of the vector is at hand as a scalar. */
 const hasScalar = (vector: Value, lane: number): boolean =>
@@ -34,6 +38,8 @@ const isElementwise = (value: Value): value is Instruction =>
   isLanewise(value) &&
   !value.is('phi', 'call', 'getelementptr', 'freeze') &&
   !value.attachments.length;
+
+const isVariable = (value: Value): boolean => !(value instanceof Constant);
 
 function scalarForm(instruction: Instruction, operands: readonly Value[]): Instruction {
   const copy = instruction.clone(operands);
@@ -90,7 +96,8 @@ function insertChain(last: Instruction): { base: Value; scalars: Value[]; length
   const next = last.onlyUser;
   if (next?.is('insertelement') && numberOf(next.index) !== undefined) return undefined;
   const scalars: Value[] = [];
-  let [base, length]: [Value, number] = [last, 0];
+  let base: Value = last;
+  let length = 0;
   for (; base.is('insertelement') && (base === last || base.useCount === 1); base = base.vector, length++) {
     const lane = numberOf(base.index) ?? Infinity;
     if (lane >= laneCount(last.type) || length > 2 * MAX_LANES) break;
@@ -109,7 +116,7 @@ export const VECTOR_RULES = [
   }),
 
   // v.wzyx.x  ->  v.w
-  combineRule('extract-from-source', ['extractelement'], (extract) => {
+  combineRule('extract-from-source', ['extractelement'], { using: ['insertelement', 'shufflevector'] }, (extract) => {
     const lane = numberOf(extract.index);
     const source =
       lane !== undefined && lane < laneCount(extract.vector.type) ? traceLane(extract.vector, lane) : undefined;
@@ -129,7 +136,7 @@ export const VECTOR_RULES = [
   }),
 
   // (x, x, x, x)  ->  one insert and one shuffle
-  combineRule('inserts-to-splat', ['insertelement'], (insert, { build }) => {
+  combineRule('inserts-to-splat', ['insertelement'], { using: ['insertelement'] }, (insert, { build }) => {
     const chain = insert.vector.is('insertelement') && insert.vector.value === insert.value && insertChain(insert);
     if (!chain || chain.length < 3) return undefined;
     const isSplat = lanesOf(insert.type).every((lane) => chain.scalars[lane] === insert.value);
@@ -155,11 +162,11 @@ export const VECTOR_RULES = [
     const chain = insertChain(insert);
     if (!chain) return undefined;
     const { base, scalars, length } = chain;
-    const variables = scalars.filter((scalar) => !(scalar instanceof Constant)).length;
+    const variables = scalars.filter(isVariable).length;
     if (variables === length && (base instanceof Undef || length < laneCount(insert.type))) return undefined;
     const lanes = lanesOf(insert.type);
     const start = lanes.every((lane) => scalars[lane]) ? poison(insert.type) : base;
-    const variable = lanes.filter((lane) => scalars[lane] && !(scalars[lane] instanceof Constant));
+    const variable = lanes.filter((lane) => scalars[lane] && isVariable(scalars[lane]));
     if (!(start instanceof Constant) || !start.member(0)) return undefined;
     const constants = lanes.map((lane) =>
       variable.includes(lane)
@@ -203,6 +210,7 @@ export const VECTOR_RULES = [
   combineRule(
     'scalarize-splats',
     ['add', 'sub', 'mul', 'and', 'or', 'xor', 'shl', 'lshr', 'ashr', 'fadd', 'fsub', 'fmul', 'fdiv', 'fneg'],
+    { using: ['shufflevector'] },
     (instruction, { build }) => {
       const { operands, type } = instruction;
       if (type.kind !== 'vector' || !operands.some(hasOneUse)) return undefined;
