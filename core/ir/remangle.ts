@@ -1,11 +1,8 @@
 /** Renames intrinsics whose names spell typed pointers, once the module's pointers are opaque. */
 import type { Func } from './function.ts';
-import { intrinsicNamed } from './intrinsics.ts';
+import { isLlvmIntrinsic } from './intrinsics.ts';
 import type { Module } from './module.ts';
 
-/** The families outside the table that LLVM itself defines. Any other `llvm.*` name is its vendor's to mangle. */
-const LLVM_FAMILY =
-  /^llvm\.(aarch64|amdgcn|arm|coro|dx|experimental|frameaddress|masked|matrix|nvvm|preserve|r600|riscv|spv|threadlocal|vp|x86)\./;
 const LEAF = /^(isVoid|Metadata|x86mmx|x86amx|ppcf128|bf16|[if]\d+)/;
 
 /** Reads one mangled type at the start of `text`. Returns it without pointees, and the text that is left. */
@@ -43,7 +40,7 @@ function opaqueName(name: string, structNames: readonly string[]): string {
 /** `llvm.memcpy.p0i8.p1i8.i64` becomes `llvm.memcpy.p0.p1.i64`. Declarations that come to share a name are merged. */
 export function remangleIntrinsics(module: Module): void {
   const candidates = module.functions.filter(
-    ({ name }) => (intrinsicNamed(name) ?? LLVM_FAMILY.test(name)) && /p\d+[a-z]/.test(name) && name.length < 4096,
+    ({ name }) => name.startsWith('llvm.') && /p\d+[a-z]/.test(name) && isLlvmIntrinsic(name) && name.length < 4096,
   );
   if (!candidates.length) return;
   const structNames = module.structTypes

@@ -1,7 +1,7 @@
 /** The result types that follow from an instruction's operands. */
 import { Constant, type ExpressionDetails, numberOf } from './constants.ts';
 import { Form, type OpcodeInfo } from './opcodes.ts';
-import { I1, memberType, nestedMemberType, pointerType, type Type, withScalar } from './types.ts';
+import { I1, I32, memberType, nestedMemberType, pointerType, type Type, withScalar } from './types.ts';
 import type { Value } from './value.ts';
 
 export const compareType = (operand: Type): Type => withScalar(operand, I1);
@@ -11,6 +11,7 @@ export function gepElementType(sourceType: Type, operands: readonly Value[]): Ty
   let type: Type | undefined = sourceType;
   for (let i = 2; type && i < operands.length; i++) {
     const index = operands[i];
+    if (type.kind === 'struct' && index.type.scalar !== I32) return undefined;
     type = memberType(
       type,
       type.kind === 'struct' ? (numberOf(index instanceof Constant ? index.splat : undefined) ?? -1) : 0,

@@ -3,13 +3,12 @@ import type { Func } from '../ir/function.ts';
 import { Module } from '../ir/module.ts';
 import type { Source } from '../ir/source.ts';
 import { TEXT_FORMAT } from '../text/format.ts';
-import { verifyFunction } from '../verify/function.ts';
 import { verifyGlobals } from '../verify/globals.ts';
 import { AnalysisCache } from './analysis.ts';
 import { Console, Diagnostics } from './diagnostics.ts';
 import type { Format, ModuleWriter } from './format.ts';
 import { Instrumentation } from './instrumentation.ts';
-import { verifyLoaded, VerifyOptions, verifyResult } from './instruments/verifying.ts';
+import { Verifier, verifyLoaded, VerifyOptions, verifyResult } from './instruments/verifying.ts';
 import { Flags, type GivenFlags } from './options.ts';
 import { PassManager, type PlannedPass } from './pass-manager.ts';
 import type { FunctionPass, Step } from './pass.ts';
@@ -95,6 +94,7 @@ export async function compile(
 class Compilation {
   private readonly manager: PassManager;
   private readonly diagnostics: Diagnostics;
+  private readonly verifier: Verifier;
   private readonly verifies: boolean;
   /** The count of each function's edits when it was verified as output. */
   private readonly verifiedAt = new Map<Func, number>();
@@ -107,6 +107,7 @@ class Compilation {
     this.manager = session.get(PassManager);
     this.diagnostics = session.get(Diagnostics);
     this.manager.stopsAtError = !recipe.ignoresErrors;
+    this.verifier = session.get(Verifier);
     this.verifies = !session.get(VerifyOptions).disabled;
   }
 
@@ -119,8 +120,8 @@ class Compilation {
     const plan = manager.plan([...recipe.steps, ...(recipe.format?.lowering ?? [])]);
     recipe.prepare?.(module, session);
     if (this.verifies) {
-      module.onBodyLoaded = verifyFunction;
-      verifyLoaded(module);
+      module.onBodyLoaded = this.verifier.input;
+      verifyLoaded(module, this.verifier.input);
     }
     const { instruments } = session.get(Instrumentation);
     const endPipeline = (): void => instruments.forEach((instrument) => instrument.afterPipeline?.(module));
@@ -135,7 +136,7 @@ class Compilation {
     if (this.hasFailed) return undefined;
     this.verifyOutput(() => verifyGlobals(module));
     for (const fn of module.functions)
-      if (!fn.isPending && this.verifiedAt.get(fn) !== fn.edits) this.verifyOutput(() => verifyFunction(fn));
+      if (!fn.isPending && this.verifiedAt.get(fn) !== fn.edits) this.verifyOutput(() => this.verifier.output(fn));
     const output = writer?.finish();
     return this.hasFailed ? undefined : output;
   }
@@ -152,7 +153,7 @@ class Compilation {
         fn.load();
         this.manager.runOnFunction(passes, fn);
         if (fn.erased || this.hasFailed) return;
-        this.verifyOutput(() => verifyFunction(fn));
+        this.verifyOutput(() => this.verifier.output(fn));
         edits = fn.edits;
         writer?.take?.(fn);
       };

@@ -1,6 +1,7 @@
 /** Checks that attributes fit the types that they stand on, and each other. */
 import type { Attribute, AttributeList, AttributeSet, IntRange } from '../ir/attributes.ts';
 import type { Func } from '../ir/function.ts';
+import { isLlvmIntrinsic } from '../ir/intrinsics.ts';
 import { type FunctionType, isSized, type Type, VOID } from '../ir/types.ts';
 import type { Value } from '../ir/value.ts';
 
@@ -18,10 +19,10 @@ function pointsTo(type: Type, { name, value }: Attribute): boolean {
 }
 
 const RULES: readonly (readonly [names: string, fits: Fits])[] = [
-  ['zeroext signext allocalign', (type) => type.scalar.kind === 'int'],
+  ['zeroext signext allocalign', (type) => type.kind === 'int'],
   ['align', isPointer],
   [
-    `noalias nocapture captures nonnull readnone readonly writeonly dereferenceable dereferenceable_or_null nest
+    `noalias nocapture captures nonnull readnone readonly dereferenceable dereferenceable_or_null nest
      swifterror elementtype allocptr writable dead_on_unwind dead_on_return initializes`,
     (type) => type.kind === 'pointer',
   ],
@@ -31,7 +32,10 @@ const RULES: readonly (readonly [names: string, fits: Fits])[] = [
   ['noundef', (type) => type !== VOID],
 ];
 
-const FITS = new Map(RULES.flatMap(([names, fits]) => names.split(/\s+/).map((name) => [name, fits] as const)));
+const byName = <T>(rows: readonly (readonly [names: string, entry: T])[]): Map<string, T> =>
+  new Map(rows.flatMap(([names, entry]) => names.split(/\s+/).map((name) => [name, entry] as const)));
+
+const FITS = byName(RULES);
 
 /** At most one of each group may stand in a set. */
 const EXCLUSIVE = [
@@ -43,9 +47,31 @@ const EXCLUSIVE = [
   ['optnone', 'minsize'],
 ];
 
-const NOT_ON_RESULTS = 'byval byref sret nest nocapture captures returned readnone readonly writeonly immarg'.split(
-  ' ',
-);
+type Place = 'function' | 'parameter' | 'result';
+
+/** An attribute that is not listed belongs on a function. */
+const PLACES: readonly (readonly [names: string, places: readonly Place[]])[] = [
+  [
+    'noundef dereferenceable dereferenceable_or_null inreg nofpclass noalias noext nonnull range signext zeroext',
+    ['parameter', 'result'],
+  ],
+  [
+    `allocalign allocptr byval byref elementtype inalloca initializes nest nocapture captures dead_on_unwind dead_on_return
+     returned immarg sret swifterror swiftself swiftasync writable`,
+    ['parameter'],
+  ],
+  ['nofree preallocated readnone readonly writeonly', ['function', 'parameter']],
+  ['align alignstack', ['function', 'parameter', 'result']],
+];
+
+const PLACES_OF = byName(PLACES);
+
+function misplacedIn(set: AttributeSet, place: Place): string | undefined {
+  const misplaced = set.items.find(
+    ({ name, form }) => form !== 'string' && !(PLACES_OF.get(name) ?? ['function']).includes(place),
+  );
+  return misplaced && `a ${place} cannot have the attribute ${misplaced.name}`;
+}
 
 const hasOwn = (set: AttributeSet, name: string): boolean =>
   set.items.some((item) => item.name === name && item.form !== 'string');
@@ -56,9 +82,10 @@ function clashIn(set: AttributeSet): string | undefined {
   return clash && `the attributes ${clash.join(' and ')} exclude each other`;
 }
 
-function setProblem(set: AttributeSet, type: Type): string | undefined {
+function valueProblem(set: AttributeSet, place: Place, type: Type): string | undefined {
   const misfit = set.items.find((item) => item.form !== 'string' && FITS.get(item.name)?.(type, item) === false);
-  return misfit ? `the attribute ${misfit.name} does not fit the type ${type}` : clashIn(set);
+  const problem = misfit && `the attribute ${misfit.name} does not fit the type ${type}`;
+  return misplacedIn(set, place) ?? problem ?? clashIn(set);
 }
 
 function parameterProblem(set: AttributeSet, type: Type, index: number, result: Type): string | undefined {
@@ -66,15 +93,21 @@ function parameterProblem(set: AttributeSet, type: Type, index: number, result: 
   if (isResult && index > 1) return 'only the first or second parameter can be sret';
   const isAlike = type.kind === result.kind && type.bits === result.bits;
   if (isReturned && !isAlike) return `a parameter of type ${type} cannot be returned as ${result}`;
-  const problem = setProblem(set, type);
+  const problem = valueProblem(set, 'parameter', type);
   if (problem === undefined && !isResult && !isReturned) set.fittingParameter = type;
   return problem;
 }
 
 function resultProblem(set: AttributeSet, type: Type): string | undefined {
-  const misplaced = NOT_ON_RESULTS.find((name) => hasOwn(set, name));
-  const problem = misplaced ? `a result cannot have the attribute ${misplaced}` : setProblem(set, type);
+  const problem = valueProblem(set, 'result', type);
   if (problem === undefined) set.fittingResult = type;
+  return problem;
+}
+
+function ownProblem(set: AttributeSet): string | undefined {
+  if (hasOwn(set, 'optnone') && !hasOwn(set, 'noinline')) return 'optnone needs noinline';
+  const problem = misplacedIn(set, 'function') ?? clashIn(set);
+  set.fitsFunction = problem === undefined;
   return problem;
 }
 
@@ -94,18 +127,33 @@ export function attributesProblem(
     const problem = set.fittingParameter === type ? undefined : parameterProblem(set, type, index, result);
     if (problem !== undefined) return problem;
   }
+  const problem = list.fn.fitsFunction ? undefined : ownProblem(list.fn);
   const set = list.result;
-  return set.items.length === 0 || set.fittingResult === result ? undefined : resultProblem(set, result);
+  return problem ?? (set.items.length === 0 || set.fittingResult === result ? undefined : resultProblem(set, result));
 }
 
-/** LLVM replaces the attributes of its intrinsics unread. */
-export function functionAttributesProblem({ attributes, functionType, isIntrinsic }: Func): string | undefined {
-  const { fn } = attributes;
-  if (isIntrinsic) return undefined;
-  if (!fn.fitsFunction) {
-    const problem = hasOwn(fn, 'optnone') && !hasOwn(fn, 'noinline') ? 'optnone needs noinline' : clashIn(fn);
-    if (problem !== undefined) return problem;
-    fn.fitsFunction = true;
+export function functionAttributesProblem(fn: Func): string | undefined {
+  const { attributes, functionType, isIntrinsic } = fn;
+  if (hasOwn(attributes.fn, 'builtin')) return 'only a call can have the attribute builtin';
+  // LLVM replaces the attributes of its own intrinsics, once its parser has taken them.
+  if (isIntrinsic && isLlvmIntrinsic(fn.name))
+    return (
+      misplacedIn(attributes.fn, 'function') ??
+      misplacedIn(attributes.result.without('nocapture'), 'result') ??
+      attributes.params.map((set) => misplacedIn(set, 'parameter')).find(Boolean)
+    );
+  for (const { items } of attributes.params) {
+    for (const { name, form } of items) {
+      if (name === 'immarg' && form === 'flag' && !isIntrinsic)
+        return 'only an intrinsic can have the attribute immarg';
+      if (form !== 'type') continue;
+      if (name === 'sret' && functionType.result !== VOID) return 'a function with an sret parameter must return void';
+      if (
+        (name === 'sret' && fn.callingConv === 'spir_kernel') ||
+        (fn.callingConv === 'amdgpu_kernel' && /^(sret|byval)$/.test(name))
+      )
+        return `a function with the ${fn.callingConv} convention cannot have a ${name} parameter`;
+    }
   }
   return attributesProblem(attributes, functionType, [], functionType.params.length);
 }

@@ -1,40 +1,16 @@
-/** What holds only for calls to intrinsics, for tail calls and for exception handling. */
+/** What holds only for tail calls and for exception handling. */
 import type { AnyInstruction } from '../ir/any-instruction.ts';
-import { ConstantFloat, ConstantInt } from '../ir/constants.ts';
+import type { AttributeList } from '../ir/attributes.ts';
+import { Undef } from '../ir/constants.ts';
+import type { FunctionType } from '../ir/types.ts';
 import type { Func } from '../ir/function.ts';
 import type { Instruction } from '../ir/instruction.ts';
-import { calledIntrinsic } from '../ir/intrinsics.ts';
-import { Form } from '../ir/opcodes.ts';
+import { Flag, Form } from '../ir/opcodes.ts';
 
-/** The arguments that must be constants. LLVM knows them whether or not the declaration says `immarg`. */
-const IMMEDIATES = new Map(
-  Object.entries({
-    'abs ctlz cttz is.fpclass': [1],
-    'smul.fix umul.fix smul.fix.sat umul.fix.sat': [2],
-    'memcpy memmove memset memcpy.inline memset.inline': [3],
-    'prefetch objectsize': [1, 2, 3],
-  }).flatMap(([names, positions]) => names.split(' ').map((name) => [name, positions] as const)),
-);
+const ABI_ATTRIBUTES = 'sret byval byref inalloca preallocated inreg swiftself swiftasync swifterror'.split(' ');
 
-/** Only an intrinsic has rules for its calls. A callee that turns out to have none is marked. */
-export function calleeProblem(call: Instruction, callee: Func): string | undefined {
-  const { name, functionType: type, attributes, isIntrinsic } = callee;
-  if (isIntrinsic && call.auxType !== type) return `@${name} is called as ${call.auxType}, but declared as ${type}`;
-  const info = calledIntrinsic(call);
-  const hasOneType = info?.lanewise && info.overloaded.length === 1 && info.overloaded[0] === 0;
-  const immediates = info && IMMEDIATES.get(info.name);
-  let isPlain = true;
-  for (let index = 0; isIntrinsic && index < type.params.length; index++) {
-    const argument = call.operands[index];
-    if (info ? immediates?.includes(index) : attributes.param(index).has('immarg')) {
-      isPlain = false;
-      if (!(argument instanceof ConstantInt || argument instanceof ConstantFloat))
-        return `argument ${index + 1} of @${name} must be a constant`;
-    } else if (hasOneType && type.params[index] !== type.result) return `@${name} must take and return one type`;
-  }
-  if (isPlain) callee.plainAs = { name, type };
-  return undefined;
-}
+const abiOf = (list: AttributeList, index: number): string =>
+  ABI_ATTRIBUTES.filter((name) => list.param(index).has(name)).join();
 
 /** The neighbour in the block that is no debug record. */
 function neighbour(instruction: Instruction, side: 'prev' | 'next'): Instruction | undefined {
@@ -48,13 +24,18 @@ export function mustTailProblem(call: AnyInstruction, fn: Func): string | undefi
   const [own, called] = [fn.functionType.parts, call.auxType!.parts];
   const isAlike = (at: number): boolean =>
     own[at] === called[at] || (own[at]?.kind === 'pointer' && called[at]?.kind === 'pointer');
-  const count =
-    call.callingConv.includes('tail') || call.callee.name.startsWith('llvm.') ? 1 : Math.max(own.length, called.length);
-  if (![...Array(count).keys()].every(isAlike)) return "a musttail call must have its function's type";
+  const isTailConvention = call.callingConv.includes('tail');
+  const count = isTailConvention || call.callee.name.startsWith('llvm.') ? 1 : Math.max(own.length, called.length);
+  if (![...Array(count).keys()].every(isAlike) || fn.functionType.variadic !== (call.auxType as FunctionType).variadic)
+    return "a musttail call must have its function's type";
+  if (!isTailConvention && fn.args.some((_, at) => abiOf(fn.attributes, at) !== abiOf(call.site.attributes, at)))
+    return 'a musttail call must pass its arguments as its function takes them';
   const next = neighbour(call, 'next');
-  return (next?.is('bitcast') ? neighbour(next, 'next') : next)?.is('ret')
-    ? undefined
-    : 'a musttail call must stand right ahead of a ret';
+  const result = next?.is('bitcast') && next.operands[0] === call ? next : call;
+  const end = result === call ? next : neighbour(result, 'next');
+  if (!end?.is('ret')) return 'a musttail call must stand right ahead of a ret';
+  const returned = end.operands.at(0) ?? result;
+  return returned === result || returned instanceof Undef ? undefined : "a musttail call's result must be returned";
 }
 
 export function invokeProblem({ successors: [normal, unwind] }: Instruction): string | undefined {
@@ -66,6 +47,8 @@ export function invokeProblem({ successors: [normal, unwind] }: Instruction): st
 export function padProblem(pad: Instruction, fn: Func): string | undefined {
   const { block, opcode } = pad;
   if (!fn.personality) return `a function with a ${opcode} needs a personality`;
+  if (opcode === 'landingpad' && !pad.operands.length && !pad.hasFlag(Flag.cleanup))
+    return 'a landingpad needs a clause, or must be a cleanup';
   if (neighbour(pad, 'prev')?.is('phi') === false) return `only phis may stand ahead of a ${opcode}`;
   if (block === fn.entry) return `the entry block cannot hold a ${opcode}`;
   const isUnwinding = ({ last }: typeof block): boolean =>

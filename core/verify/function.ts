@@ -109,8 +109,8 @@ function operandProblem(
       if (operand.useLog === null) continue;
       const problem = constantProblem(operand, fn.parent);
       if (problem !== undefined) return problem;
-      if (user.info.form !== Form.call && operand instanceof Func && operand.isIntrinsic)
-        return 'an intrinsic has no address';
+      const isCallee = user.info.form === Form.call && index === operands.length - 1;
+      if (!isCallee && operand instanceof Func && operand.isIntrinsic) return 'an intrinsic has no address';
     } else if (!belongsTo(operand, fn)) return 'this uses a value of another function';
     else if (operand instanceof Block && !user.info.terminator && user.info.form !== Form.call)
       return 'only a terminator can use a block';

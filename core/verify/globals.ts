@@ -34,15 +34,17 @@ function variableProblem({ initializer, valueType, linkage, isConstant }: Global
   return undefined;
 }
 
+const FIXED_ARITY = /^(spir_kernel|amdgpu_(kernel|[cghpv]s)|ptx_(kernel|device)|fastcc|coldcc)$/;
+
 function functionProblem(fn: Func): string | undefined {
-  const { params, result } = fn.functionType;
+  const { params, result, variadic } = fn.functionType;
   if (fn.isIntrinsic && !fn.isDeclaration) return 'an intrinsic cannot have a body';
   if (fn.linkage === 'common' || fn.linkage === 'appending') return `a function cannot have ${fn.linkage} linkage`;
   if (!fn.isIntrinsic && params.includes(METADATA)) return 'only an intrinsic can take metadata';
   if ((fn.callingConv === 'spir_kernel' || fn.callingConv === 'amdgpu_kernel') && result.kind !== 'void')
     return `a function with the ${fn.callingConv} convention must return void`;
-  if (fn.callingConv === 'spir_kernel' && fn.attributes.params.some((set) => set.has('sret')))
-    return 'a kernel cannot have an sret parameter';
+  if (variadic && FIXED_ARITY.test(fn.callingConv))
+    return `a function with the ${fn.callingConv} convention cannot be variadic`;
   return functionAttributesProblem(fn);
 }
 

@@ -17,7 +17,8 @@ import {
 import { compareType, gepType } from '../ir/result-types.ts';
 import { type FunctionType, I1, isSized, LABEL, METADATA, nestedMemberType, type Type, VOID } from '../ir/types.ts';
 import { attributesProblem, holdsFloats } from './attributes.ts';
-import { calleeProblem, invokeProblem, mustTailProblem, padProblem } from './calls.ts';
+import { invokeProblem, mustTailProblem, padProblem } from './calls.ts';
+import { calleeProblem } from './intrinsics.ts';
 
 /** What is wrong, or undefined. */
 type Problem = string | undefined;
@@ -40,7 +41,7 @@ export function instructionProblem(instruction: Instruction, fn: Func): Problem 
         mismatch('the first operand', operands[0].type, type) ?? mismatch('the second operand', operands[1].type, type)
       );
     case Form.call:
-      return callProblem(instruction as AnyInstruction);
+      return callProblem(instruction as AnyInstruction, fn);
     case Form.cast:
       return isValidCast(info.name as CastOpcode, operands[0].type, type)
         ? undefined
@@ -165,7 +166,7 @@ function gepProblem({ operands, type, auxType }: Instruction): Problem {
   );
 }
 
-function callProblem(call: AnyInstruction): Problem {
+function callProblem(call: AnyInstruction, fn: Func): Problem {
   const { operands, callee, argCount } = call;
   const signature = call.auxType as FunctionType;
   const { params } = signature;
@@ -181,7 +182,7 @@ function callProblem(call: AnyInstruction): Problem {
     (callee.plainAs?.type !== signature || callee.plainAs.name !== callee.label || callee.valueType !== signature)
   )
     problem ??= calleeProblem(call, callee);
-  if (call.flagBits & Flag.musttail) problem ??= mustTailProblem(call, call.func!);
+  if (call.flagBits & Flag.musttail) problem ??= mustTailProblem(call, fn);
   if (call.info.name === 'invoke') problem ??= invokeProblem(call);
   return problem ?? pointerProblem(callee.type, signature) ?? mismatch('the result', call.type, signature.result);
 }

@@ -4,6 +4,8 @@ import { type LlvmVersion, loadLlvm } from './llvm-library.ts';
 const RETURN_STATUS = 2;
 const DEBUG_VERSION = '!"Debug Info Version", i32 3';
 
+export const hasDebugInfo = (text: string) => text.includes(DEBUG_VERSION) && /^!llvm\.dbg\.cu = !\{!/m.test(text);
+
 /** Returns a function that tells what LLVM finds wrong with a module's text, if anything. */
 export function llvmVerifier(version: LlvmVersion): (text: Uint8Array) => string | undefined {
   const library = loadLlvm(version);
@@ -33,7 +35,6 @@ export function llvmVerifier(version: LlvmVersion): (text: Uint8Array) => string
   return (bytes) => {
     const text = Buffer.from(bytes).toString('latin1');
     const withoutDebugInfo = text.replaceAll('"Debug Info Version"', '"Version"');
-    const hasDebugInfo = text.includes(DEBUG_VERSION) && /^!llvm\.dbg\.cu = !\{!/m.test(text);
-    return faultIn(withoutDebugInfo, false) ?? (hasDebugInfo ? faultIn(text, true) : undefined);
+    return faultIn(withoutDebugInfo, false) ?? (hasDebugInfo(text) ? faultIn(text, true) : undefined);
   };
 }

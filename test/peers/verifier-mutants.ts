@@ -2,16 +2,19 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { parseModule, UserError, verifyModule } from 'passmill';
+import { DebugInfoCheck } from '../../core/verify/debug-info.ts';
 import { pick, type Random } from '../fuzz/mutate.ts';
 import { llvmLibrary } from './llvm-library.ts';
-import { llvmVerifier } from './llvm-verifier.ts';
+import { hasDebugInfo, llvmVerifier } from './llvm-verifier.ts';
 import { random } from './random.ts';
 
 const SUITES = fileURLToPath(new URL('../../../shared/suites/', import.meta.url));
-const LARGEST = 8000;
+const LARGEST = 12_000;
 
 const TYPE = /\b(i\d+|float|double|half|ptr)\b/g;
 const LOCAL = /%[-\w.]+/g;
+const LOCATION = /(?<=^ .*), !dbg !\d+/gm;
+const SUBPROGRAM = /(?<=^define.*) !dbg !\d+/gm;
 const OPCODE =
   /(?<== )(add|sub|mul|shl|and|or|f(add|mul|div)|[sz]ext|trunc|bitcast|addrspacecast|ptrtoint|inttoptr|fpext|sitofp)\b/g;
 const ATTRIBUTES = [
@@ -26,8 +29,47 @@ const ATTRIBUTES = [
   'dereferenceable(4)',
   'byval(i32)',
   'sret(i32)',
+  'inreg',
+  'nest',
+  'immarg',
+  'nounwind',
+  'nocapture',
+  'writeonly',
 ];
-const ATTACHMENTS = ['!range !9990', '!fpmath !9991', '!nonnull !9992', '!tbaa !9993', '!prof !9996', '!align !9997'];
+const FUNCTION_ATTRIBUTES = [
+  'noinline',
+  'alwaysinline',
+  'optnone',
+  'readnone',
+  'nonnull',
+  'noundef',
+  'zeroext',
+  'builtin',
+];
+const HEADS = [
+  'internal',
+  'private hidden',
+  'extern_weak',
+  'available_externally',
+  'spir_kernel',
+  'amdgpu_kernel',
+  'amdgpu_ps',
+];
+const FLAGS = ['nsw', 'exact', 'fast', 'volatile', 'inbounds'];
+const ATTACHMENTS = [
+  '!range !9990',
+  '!fpmath !9991',
+  '!nonnull !9992',
+  '!tbaa !9993',
+  '!prof !9996',
+  '!align !9997',
+  '!range !9992',
+  '!fpmath !9997',
+  '!nonnull !9997',
+  '!align !9990',
+  '!alias.scope !9997',
+  '!invariant.group !9992',
+];
 const NODES = `
 !9990 = !{i32 0, i32 9}
 !9991 = !{float 2.5}
@@ -41,7 +83,8 @@ const NODES = `
 
 function mutate(text: string, next: Random) {
   const lines = text.split('\n');
-  const code = [...lines.keys()].filter((at) => /^(\s+[%a-z]|define|declare)/.test(lines[at]));
+  // A faulty call to llvm.dbg.* would end the process.
+  const code = [...lines.keys()].filter((at) => /^(\s+[%a-z]|define|declare)(?!.*@llvm\.dbg)/.test(lines[at]));
   const at = pick(code, next);
   const any = (pattern: RegExp) =>
     pick(
@@ -69,6 +112,19 @@ function mutate(text: string, next: Random) {
     () =>
       replaceOne(/\b(load|store) (.*), align/g, (old) => old.replace(/ (.*), align/, ' atomic $1 monotonic, align')),
     () => (lines[at] += `, ${pick(ATTACHMENTS, next)}`),
+    () => replaceOne(/\)(?= *(#\d+)? *\{? *$)/g, () => `) ${pick(FUNCTION_ATTRIBUTES, next)}`),
+    () => replaceOne(/\b(call|define|declare) (spir_\w+ )?/g, (old) => `${old.split(' ')[0]} ${pick(HEADS, next)} `),
+    () => replaceOne(/= \w+ /g, (old) => `${old}${pick(FLAGS, next)} `),
+    ...[LOCATION, SUBPROGRAM].map((kind) => () => replaceOne(kind, () => pick(text.match(kind)!, next))),
+    () => replaceOne(/,? !dbg !\d+/g, () => ''),
+    // A pass that changes one type throughout.
+    () => {
+      const [from, to] = [
+        new RegExp(`(?<![.\\w])${any(TYPE)}\\b`, 'g'),
+        pick(['i8', 'i64', 'half', '<2 x i32>'], next),
+      ];
+      for (const index of code) lines[index] = lines[index].replace(from, to);
+    },
   ];
   pick(mistakes, next)();
   return lines.join('\n');
@@ -80,9 +136,12 @@ const intrinsicsOf = (text: string) =>
     .sort()
     .join();
 
-function ourFault(text: string) {
+function ourFault(text: string, typedPointers: boolean) {
   try {
-    return void verifyModule(parseModule(Buffer.from(text, 'latin1')));
+    const module = parseModule(Buffer.from(text, 'latin1'), { typedPointers });
+    verifyModule(module);
+    const check = new DebugInfoCheck();
+    return hasDebugInfo(text) ? module.functions.map((fn) => check.faultIn(fn)?.message).find(Boolean) : undefined;
   } catch (error) {
     if (error instanceof UserError) return error.message;
     throw error;
@@ -90,7 +149,7 @@ function ourFault(text: string) {
 }
 
 export function compareVerifiers(count: number, firstSeed = 0) {
-  const [old, current] = ([14, 22] as const).map((version) => ({
+  const [old, middle, current] = ([14, 16, 22] as const).map((version) => ({
     verify: llvmVerifier(version),
     ...llvmLibrary(version),
   }));
@@ -104,19 +163,22 @@ export function compareVerifiers(count: number, firstSeed = 0) {
     .filter((file) => file.endsWith('.ll'))
     .sort()
     .map((file) => readFileSync(SUITES + file, 'latin1').replace(/^\s*;.*\n|;[^"\n]*$/gm, '') + NODES)
-    .filter((text) => text.length < LARGEST && /^define/m.test(text) && !text.includes('!DI'));
+    .filter((text) => text.length < LARGEST && /^define/m.test(text));
   const isValid = new Map<string, boolean>();
-  const result = { valid: 0, invalid: 0, refused: [] as string[], missed: [] as string[] };
+  const result = { valid: 0, invalid: 0, refused: [] as string[], missed: [] as string[], disputed: [] as string[] };
   for (let seed = firstSeed; seed < firstSeed + count; seed++) {
     const next = random(seed);
     const original = pick(corpus, next);
     if (!isValid.has(original)) isValid.set(original, !theirFault(original) && isReadAsItIs(original));
     const text = isValid.get(original) ? mutate(original, next) : original;
     if (text === original) continue;
-    const [ours, theirs] = [ourFault(text), theirFault(text)];
+    const [ours, theirs] = [ourFault(text, llvmFor(text) === old), theirFault(text)];
     result[theirs ? 'invalid' : 'valid']++;
     if (ours && !theirs) result.refused.push(`seed ${seed}: ${ours}`);
-    if (theirs && !ours) result.missed.push(`seed ${seed}: ${theirs}`);
+    if (!theirs || ours) continue;
+    // What one LLVM refuses and another accepts may pass.
+    const isDisputed = [middle, current].some(({ verify }) => !verify(Buffer.from(text, 'latin1')));
+    result[isDisputed ? 'disputed' : 'missed'].push(`seed ${seed}: ${theirs}`);
   }
   return result;
 }

@@ -4,10 +4,10 @@ import { Instruction } from '../../ir/instruction.ts';
 import { LocalValue } from '../../ir/local-value.ts';
 import type { Module } from '../../ir/module.ts';
 import { UserError } from '../../ir/source.ts';
-import { debugInfoFault } from '../../verify/debug-info.ts';
+import { DebugInfoCheck } from '../../verify/debug-info.ts';
 import { verifyFunction } from '../../verify/function.ts';
 import { type InvalidIR, verifyGlobals } from '../../verify/globals.ts';
-import type { Unit } from '../analysis.ts';
+import { Diagnostics } from '../diagnostics.ts';
 import type { Instrument, PassRun } from '../instrumentation.ts';
 import { option, options, type OptionsOf } from '../options.ts';
 import { service, type Token, token } from '../tokens.ts';
@@ -21,12 +21,33 @@ export const VerifyOptions = options({
 /** The test runners provide true, which turns on `-verify-each` and `-verify-preserved` short of `-disable-verify`. */
 export const UnderTest: Token<boolean> = { ...token('under-test'), create: () => false };
 
-const loadedOf = (module: Module): Func[] => module.functions.filter((fn) => !fn.isPending);
+/** Verifies one module's functions as they are read, and again once passes have been at them. */
+@service({ inject: [Diagnostics] })
+export class Verifier {
+  /** Faulty debug info is no error in the input, and then no pass can be blamed for it. */
+  private debugInfo: DebugInfoCheck | undefined = new DebugInfoCheck();
+
+  constructor(private readonly diagnostics: Diagnostics) {}
+
+  readonly input = (fn: Func): void => {
+    verifyFunction(fn);
+    const fault = this.debugInfo?.faultIn(fn);
+    if (!fault) return;
+    this.debugInfo = undefined;
+    this.diagnostics.warning(`LLVM will drop this module's debug info: ${fault.reason}`, fault.value);
+  };
+
+  readonly output = (fn: Func): void => {
+    verifyFunction(fn);
+    const fault = this.debugInfo?.faultIn(fn);
+    if (fault) throw fault;
+  };
+}
 
 /** Bodies that are still in the source are verified when they are read. */
-export function verifyLoaded(module: Module): void {
+export function verifyLoaded(module: Module, verify: (fn: Func) => void): void {
   verifyGlobals(module);
-  loadedOf(module).forEach(verifyFunction);
+  for (const fn of module.functions) if (!fn.isPending) verify(fn);
 }
 
 /** Passes left IR that is not valid. */
@@ -48,37 +69,21 @@ export function verifyResult(verify: () => void, culprit: string, advice = ''): 
   }
 }
 
-@service({ inject: [VerifyOptions, UnderTest] })
+@service({ inject: [VerifyOptions, UnderTest, Verifier] })
 export class Verifying implements Instrument {
-  /** Faulty debug info is no error in the input, and then no pass can be blamed for it. */
-  private checksDebugInfo = true;
-
   constructor(
     private readonly options: OptionsOf<typeof VerifyOptions>,
     private readonly underTest: boolean,
+    private readonly verifier: Verifier,
   ) {}
 
   get isActive(): boolean {
     return this.options.each || (this.underTest && !this.options.disabled);
   }
 
-  beforePipeline(module: Module): void {
-    const verifyInput = module.onBodyLoaded;
-    const look = (fn: Func): void => void (this.checksDebugInfo &&= !debugInfoFault(fn));
-    loadedOf(module).forEach(look);
-    module.onBodyLoaded = (fn) => (verifyInput?.(fn), look(fn));
-  }
-
   afterPass({ pass, unit }: PassRun, changed: boolean): void {
-    if (changed) verifyResult(() => this.verify(unit), `the pass '${pass.name}'`);
-  }
-
-  private verify(unit: Unit): void {
-    if (unit instanceof Func) verifyFunction(unit);
-    else verifyLoaded(unit);
-    for (const fn of unit instanceof Func ? [unit] : loadedOf(unit)) {
-      const fault = this.checksDebugInfo && debugInfoFault(fn);
-      if (fault) throw fault;
-    }
+    const { output } = this.verifier;
+    if (changed)
+      verifyResult(() => (unit instanceof Func ? output(unit) : verifyLoaded(unit, output)), `the pass '${pass.name}'`);
   }
 }

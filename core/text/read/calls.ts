@@ -3,13 +3,13 @@ import { AnyInstruction, CallSite, operandList } from '../../ir/any-instruction.
 import { AttributeList, AttributeSet } from '../../ir/attributes.ts';
 import { INLINE_ASM_MARKERS, InlineAsm, poison, undef, zero } from '../../ir/constants.ts';
 import { Func } from '../../ir/function.ts';
-import { intrinsicName, intrinsicNamed } from '../../ir/intrinsics.ts';
+import { intrinsicName, intrinsicNamed, isLlvmIntrinsic } from '../../ir/intrinsics.ts';
 import type { OpcodeInfo } from '../../ir/opcodes.ts';
 import { functionType, type FunctionType, type PointerType, type Type } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
 import { Char } from '../characters.ts';
 import { readAttributes, readCallingConv, readFunctionAttributes } from './attributes.ts';
-import { failOnType, knownGlobal, readExpression, readFlags } from './constants.ts';
+import { castOrFail, knownGlobal, readExpression, readFlags } from './constants.ts';
 import { Token } from './lexer.ts';
 import type { Locals } from './locals.ts';
 import type { Parser } from './parser.ts';
@@ -35,7 +35,7 @@ function readCallee(p: Parser, locals: Locals): Value | LateCallee {
 function readOtherCallee(p: Parser, locals: Locals): Value | LateCallee {
   const { token, start, word, keyword } = p;
   if (token === Token.global || token === Token.globalId) {
-    if (token === Token.globalId || !word.text.startsWith('llvm.'))
+    if (token === Token.globalId || !isLlvmIntrinsic(word.text))
       p.fail(`@${token === Token.global ? word.text : p.number} is never defined`);
     p.next();
     return (_, signature) => declareOnUse(p, word.text, signature);
@@ -164,7 +164,7 @@ function calleeOfType(
 ): Value {
   const pointer = p.module.pointerTo(signature, space < 0 ? p.module.dataLayout.programAddressSpace : space);
   const callee = typeof target === 'function' ? target(pointer, signature) : target;
-  return callee.type === pointer ? callee : failOnType(p, start, callee.type, pointer);
+  return callee.type === pointer ? callee : castOrFail(p, start, callee, pointer);
 }
 
 function readBundles(p: Parser, locals: Locals, operands: Value[]): CallSite['bundles'] {

@@ -30,18 +30,26 @@ import {
 } from '../../ir/opcodes.ts';
 import { expressionType } from '../../ir/result-types.ts';
 import { I8, memberCount, memberType, type Type } from '../../ir/types.ts';
+import type { Value } from '../../ir/value.ts';
 import { Char } from '../characters.ts';
 import { parseFloatLiteral } from '../float-text.ts';
 import { Token } from './lexer.ts';
 import type { Parser } from './parser.ts';
 import { readType, readValueType } from './types.ts';
 
+const onlyPointeesDiffer = (found: Type, wanted: Type): boolean =>
+  found.kind === 'pointer' && wanted.kind === 'pointer' && found.addressSpace === wanted.addressSpace;
+
 export function failOnType(p: Parser, offset: number, found: Type, wanted: Type): never {
-  const onlyPointeesDiffer =
-    found.kind === 'pointer' && wanted.kind === 'pointer' && found.addressSpace === wanted.addressSpace;
-  const advice = onlyPointeesDiffer ? '; with -opaque-pointers they are one type' : '';
+  const advice = onlyPointeesDiffer(found, wanted) ? '; with -opaque-pointers they are one type' : '';
   return p.fail(`this has the type ${found}, but ${wanted} is expected${advice}`, offset);
 }
+
+/** LLVM 15 and later pass over a function's pointee type where it is named, so files are met in which that is stale. */
+export const castOrFail = (p: Parser, offset: number, value: Value, wanted: Type): Constant =>
+  !p.checksPointees && value instanceof Func && onlyPointeesDiffer(value.type, wanted)
+    ? constantExpr('bitcast', wanted, [value])
+    : failOnType(p, offset, value.type, wanted);
 
 export const knownGlobal = (p: Parser): GlobalValue | undefined =>
   p.token === Token.global ? p.word.global : p.numberedGlobals.get(p.number);
@@ -66,8 +74,7 @@ export function readConstant(p: Parser, type: Type): Constant {
   }
   const { start } = p;
   const constant = readUnchecked(p, type);
-  if (constant.type !== type) failOnType(p, start, constant.type, type);
-  return constant;
+  return constant.type === type ? constant : castOrFail(p, start, constant, type);
 }
 
 function readUnchecked(p: Parser, type: Type): Constant {

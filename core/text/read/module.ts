@@ -25,7 +25,7 @@ import { readTypeDefinition } from './types.ts';
 export interface TextOptions {
   /** Read typed pointers as opaque ones. A file that has both kinds is always read so. */
   readonly opaquePointers?: boolean;
-  /** Take a file that shows no pointer at all for one with typed pointers. */
+  /** Take a file that shows no pointer for one with typed pointers, and refuse a function named with a stale type. */
   readonly typedPointers?: boolean;
   /** Fill in omitted alignments even where the triple's data layout is unknown. */
   readonly fillAlignments?: boolean;
@@ -63,9 +63,10 @@ class ModuleReader {
     this.bodies = new Bodies(p);
   }
 
-  read({ fillAlignments = false }: TextOptions): Module {
+  read({ fillAlignments = false, typedPointers = false }: TextOptions): Module {
     const { p, bodies } = this;
     const { module } = p;
+    p.checksPointees = typedPointers;
     p.seek(BYTE_ORDER_MARK.every((byte, index) => p.bytes[index] === byte) ? BYTE_ORDER_MARK.length : 0);
     while (p.token !== Token.end) this.readEntity();
     p.isAtTopLevel = false;

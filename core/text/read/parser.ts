@@ -45,6 +45,8 @@ export class Parser extends Lexer {
   readonly addressedBlocks = new Map<Func, AddressedBlocks>();
   /** False where the target's data layout is unknown, since a guessed alignment would change the module. */
   fillsAlignments = true;
+  /** True where typed pointers were asked for, so that the file must be right as LLVM 14 sees it. */
+  checksPointees = false;
   sawBlockAddress = false;
   sawOpaquePointer = false;
   sawTypedPointer = false;

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { Builder, type Func, I32, I64, int, parseModule, pass, verifyModule } from 'passmill';
+import { Builder, type Func, I32, I64, int, parseModule, pass, printModule, verifyModule } from 'passmill';
 import { optimize } from '../../../index.ts';
 
 const verify = (text: string) => () => verifyModule(parseModule(text, { name: 'in.ll' }));
@@ -74,6 +74,21 @@ it.each([
   ['declare void @f(i64 range(i32 0, 4))', 'range does not fit the type i64'],
   ['declare void @f(ptr readonly writeonly)', 'readonly and writeonly exclude each other'],
   ['declare i64 @f(i32 returned)', 'cannot be returned as i64'],
+  ['declare void @f(<2 x i8> signext)', 'signext does not fit the type <2 x i8>'],
+  ['declare void @f(i8 nounwind)', 'a parameter cannot have the attribute nounwind'],
+  ['declare void @f() nonnull', 'a function cannot have the attribute nonnull'],
+  ['declare readonly i8 @llvm.ctpop.i8(i8)', 'a result cannot have the attribute readonly'],
+  ['declare void @llvm.vendor.op(i8 noalias)', 'noalias does not fit the type i8'],
+  ['declare i8 @f(ptr sret(i8))', 'sret parameter must return void'],
+  ['declare amdgpu_kernel void @f(ptr byval(i8))', 'cannot have a byval parameter'],
+  ['declare spir_kernel void @f(...)', 'cannot be variadic'],
+  [body('%a = call i32 @llvm.fabs.i32(i32 %x)\nret i32 0'), '@llvm.fabs.i32 cannot have the type i32 (i32)'],
+  [body('%a = call i8 @llvm.bswap.i8(i8 1)\nret i32 0'), 'cannot have the type i8 (i8)'],
+  [body('%a = call i32 @llvm.smax.i32(i32 %x)\nret i32 0'), 'cannot have the type i32 (i32)'],
+  [body('call void @llvm.vendor.op()\nret i32 0'), '@llvm.vendor.op is never defined'],
+  [body('%a = getelementptr {i8}, {i8}* null, i64 0, i64 0\nret i32 0'), 'cannot index into'],
+  ['declare void @llvm.trap()\ndefine void @f(ptr) { call void @f(ptr @llvm.trap) ret void }', 'has no address'],
+  ['define i8 @f() { %a = musttail call i8 @f() ret i8 1 }', "a musttail call's result must be returned"],
   ['declare void @f() optnone', 'optnone needs noinline'],
   [body('call void @g(i32 nonnull %x)\nret i32 0'), 'nonnull does not fit the type i32'],
   [body('musttail call void @g(i32 %x)\nret i32 0'), "must have its function's type"],
@@ -107,10 +122,32 @@ it("blames a pass for another function's debug location, unless the input had on
   const { text } = await optimize('define void @a() { ret void }\ndefine void @b() { ret void }', {
     passes: 'debugify',
   });
-  const flags = { 'verify-each': true };
-  await expect(optimize(text, { passes, flags })).rejects.toThrow(
-    /'borrows' left invalid IR: the !dbg location lies in another function\n +in @b/,
+  await expect(optimize(text, { passes })).rejects.toThrow(
+    /left invalid IR: the !dbg location lies in another function/,
   );
-  const faulty = (await optimize(text, { passes })).text;
-  await expect(optimize(faulty, { passes: ['strip-debug', 'debugify', Borrows], flags })).resolves.toBeDefined();
+  await expect(optimize(text, { passes, flags: { 'verify-each': true } })).rejects.toThrow(
+    /'borrows' left .*\n +in @b/,
+  );
+  const faulty = (await optimize(text, { passes, flags: { 'disable-verify': true } })).text;
+  const { diagnostics } = await optimize(faulty, { passes });
+  expect(diagnostics).toMatchObject([{ severity: 'warning', message: expect.stringContaining('LLVM will drop') }]);
+});
+
+it('catches a subprogram that two functions share', async () => {
+  const Shares = pass({ name: 'shares' })(
+    class {
+      run(fn: Func) {
+        fn.setMetadata('dbg', fn.module.functions[0].getMetadata('dbg'));
+      }
+    },
+  );
+  await expect(
+    optimize('define void @a() { ret void }\ndefine void @b() { ret void }', { passes: ['debugify', Shares] }),
+  ).rejects.toThrow('shares its subprogram with @a');
+});
+
+it('reads a function that is named with a stale type through a cast, unless typed pointers were asked for', () => {
+  const text = 'declare void @f(i8*)\n!a = !{!0}\n!0 = !{void ()* @f}';
+  expect(printModule(parseModule(text))).toContain('!{void ()* bitcast (void (i8*)* @f to void ()*)}');
+  expect(() => parseModule(text, { typedPointers: true })).toThrow('with -opaque-pointers they are one type');
 });
