@@ -1,10 +1,17 @@
+import { relative, sep } from 'node:path';
 import { defineConfig } from 'rolldown';
 import { constantBindings } from './scripts/constant-bindings.ts';
 import { pageAssets } from './scripts/page-assets.ts';
 
+const isAmong =
+  (pattern: RegExp) =>
+  (id: string): boolean =>
+    pattern.test(relative(import.meta.dirname, id).replaceAll(sep, '/'));
+
 /** What every run needs, in one file. The rest of core and each pass family are loaded when they are named. */
-const STARTUP =
-  /node_modules\/(commander|tsyringe|tslib|reflect-metadata|fastest-levenshtein)\/|\/core\/(ir|text|verify|pipeline|cli)\/|\/core\/analysis\/(graph-)?dominator|\/core\/host\/(?!plugin-)|\/(bundled|toolkit)\.ts$/;
+const isForStartup = isAmong(
+  /node_modules\/(commander|tsyringe|tslib|reflect-metadata)\/|^(bundled\.ts|core\/(cli\/|pipeline\/(core-plugin|optimize)|host\/(process-host|cache-folder|programs)))/,
+);
 
 // CommonJS starts faster than ES modules. The command and the library share chunks, so a process holds one copy of core.
 const main = defineConfig({
@@ -38,9 +45,9 @@ const main = defineConfig({
     chunkFileNames: 'chunks/[name]-[hash].cjs',
     codeSplitting: {
       groups: [
-        { name: 'core', test: STARTUP, priority: 2 },
-        { name: 'toolbox', test: /\/core\/(?!bitcode|host)/, priority: 1 },
-        { name: 'generic', test: /\/passes\/generic\/(?!convert)/ },
+        { name: 'core', test: isForStartup, priority: 2 },
+        { name: 'toolbox', test: isAmong(/^core\/(?!bitcode|host|index)/), priority: 1 },
+        { name: 'generic', test: isAmong(/^passes\/generic\/(?!convert)/) },
       ],
     },
     dynamicImportInCjs: false,

@@ -27,16 +27,17 @@ export function loadWithCodeCache(entry: string, requireOutside: Require): unkno
   const load = (filename: string): unknown => {
     if (loaded.has(filename)) return loaded.get(filename);
     const cacheFile = join(folder, basename(filename));
-    const code = `(function (exports, __filename, require) {${readFileSync(filename, 'utf8')}\n})`;
+    const code = `(function (exports, module, __filename, require) {${readFileSync(filename, 'utf8')}\n})`;
     const isHashed = basename(dirname(filename)) === 'chunks';
-    const script = new Script(code, { filename, cachedData: isHashed ? readIfThere(cacheFile) : undefined });
+    const cachedData = isHashed ? readIfThere(cacheFile) : undefined;
+    const script = new Script(code, { filename, cachedData });
     if (isHashed && script.cachedDataRejected !== false) uncached.set(cacheFile, script);
-    const exports = {};
-    loaded.set(filename, exports);
-    script.runInThisContext()(exports, filename, (id: string) =>
+    const module = { exports: {} };
+    script.runInThisContext()(module.exports, module, filename, (id: string) =>
       id.startsWith('.') ? load(join(dirname(filename), id)) : requireOutside(id, basename(filename)),
     );
-    return exports;
+    loaded.set(filename, module.exports);
+    return module.exports;
   };
 
   process.on('exit', () => {
