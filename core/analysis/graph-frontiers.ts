@@ -41,8 +41,8 @@ export class GraphFrontiers {
   take(node: number, report: (member: number) => void): void {
     const start = this.tree.entered[node];
     if (start < 0) return;
-    const [low, high] = [this.firstEdge[start], this.firstEdge[start + this.tree.weight[node]]];
-    this.edges.take(low, high, start, (edge) => report(this.targets[edge]));
+    const end = start + this.tree.weight[node];
+    this.edges.take(this.firstEdge[start], this.firstEdge[end], start, (edge) => report(this.targets[edge]));
   }
 
   restore(): void {

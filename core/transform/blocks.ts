@@ -1,4 +1,5 @@
 /** Edits to the control-flow graph that keep phis right. Each costs no more than the part that it touches. */
+import { filled } from '../analysis/graph-dominators.ts';
 import { createInstruction } from '../ir/any-instruction.ts';
 import type { Block } from '../ir/block.ts';
 import { Builder } from '../ir/builder.ts';
@@ -190,10 +191,19 @@ export function makeUnreachable(first: Instruction): void {
 
 /** Erases the blocks that the entry does not lead to. One whose address is taken stays, holding only `unreachable`. */
 export function removeUnreachableBlocks(fn: Func): void {
-  const reached = new Set([fn.entry]);
-  for (const block of reached) for (const successor of block.successors) reached.add(successor);
-  if (reached.size === fn.blocks.length) return;
-  const dead = fn.blocks.filter((block) => !reached.has(block));
+  const { blocks } = fn;
+  const isReached = filled(blocks.length, false);
+  const reached = [fn.entry];
+  isReached[0] = true;
+  for (let at = 0; at < reached.length; at++) {
+    const { successors } = reached[at];
+    for (let edge = 0; edge < successors.length; edge++) {
+      if (!isReached[successors[edge].position]) reached.push(successors[edge]);
+      isReached[successors[edge].position] = true;
+    }
+  }
+  if (reached.length === blocks.length) return;
+  const dead = blocks.filter((_, position) => !isReached[position]);
   const named = new Set(dead.filter((block) => block.isAddressTaken));
   for (const block of named) if (!block.first!.is('unreachable')) makeUnreachable(block.first!);
   if (named.size < dead.length) fn.eraseBlocks(dead.filter((block) => !named.has(block)));

@@ -28,10 +28,10 @@ export class InlinedMetadata {
     }
     if (debugLoc) instruction.debugLoc = this.locate(debugLoc);
     else if (!instruction.is('alloca')) instruction.debugLoc = this.site;
-    if (!instruction.attachments.length) return;
-    for (const kind of ['llvm.loop', 'DIAssignID']) {
-      const node = instruction.getMetadata(kind);
-      if (node) instruction.setMetadata(kind, this.copyOf(node));
+    const { attachments } = instruction;
+    for (let index = 0; index < attachments.length; index++) {
+      const { kind, node } = attachments[index];
+      if (kind === 'llvm.loop' || kind === 'DIAssignID') instruction.setMetadata(kind, this.copyOf(node));
     }
   }
 

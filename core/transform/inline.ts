@@ -9,6 +9,7 @@ import { isConvergent } from '../ir/effects.ts';
 import type { Func } from '../ir/function.ts';
 import type { Instruction } from '../ir/instruction.ts';
 import { calledIntrinsic, declareIntrinsic, intrinsicName } from '../ir/intrinsics.ts';
+import type { Attachment } from '../ir/metadata.ts';
 import { Flag } from '../ir/opcodes.ts';
 import { I32, I64, I8, type PointerType, type Type, VOID } from '../ir/types.ts';
 import type { Value } from '../ir/value.ts';
@@ -32,18 +33,20 @@ const FLOAT_PROMISES = [
 export const isStaticAlloca = (value: Value): value is AllocaInst =>
   value.is('alloca') && value.count instanceof ConstantInt && !value.block.prev && !value.hasFlag(Flag.inalloca);
 
+const hasBundles = (call: CallInst): boolean => call.argCount + 1 < call.operands.length;
 const controlToken = (call: CallInst): Value | undefined =>
-  call.bundles.find(({ tag }) => tag === CONTROL_BUNDLE)?.inputs[0];
-const isEntryToken = (value: Value): boolean => calledIntrinsic(value)?.name === 'experimental.convergence.entry';
+  hasBundles(call) ? call.bundles.find(({ tag }) => tag === CONTROL_BUNDLE)?.inputs[0] : undefined;
 
 /** Why the call cannot be inlined, or undefined if it can. Attributes such as `noinline` are for the caller to weigh. */
 export function inliningObstacle(call: CallInst): string | undefined {
-  const [caller, callee] = [call.func!, call.calledFunction];
+  const caller = call.func!;
+  const callee = call.calledFunction;
   if (!callee) return 'the callee is unknown or has another type';
   if (callee.isDeclaration) return 'the callee has no body';
   if (callee === caller) return 'the function calls itself';
   if (call.hasFlag(Flag.musttail)) return 'it is a musttail call';
-  if (call.bundles.some(({ tag }) => tag !== CONTROL_BUNDLE)) return 'the call has an operand bundle';
+  if (hasBundles(call) && call.bundles.some(({ tag }) => tag !== CONTROL_BUNDLE))
+    return 'the call has an operand bundle';
   if (callee.personality && caller.personality && callee.personality !== caller.personality)
     return 'the two functions have different personalities';
   if (callee.gc !== caller.gc) return 'the two functions have different garbage collectors';
@@ -58,7 +61,7 @@ export function inliningObstacle(call: CallInst): string | undefined {
 }
 
 function bodyObstacle(callee: Func, isControlled: boolean): string | undefined {
-  for (const block of callee.blocks) {
+  for (let block: Block | undefined = callee.entry; block; block = block.next) {
     if (block.isAddressTaken || block.last!.is('indirectbr', 'callbr')) return "the callee takes a block's address";
     for (let inner = block.first; inner; inner = inner.next) {
       if (!inner.is('call')) continue;
@@ -142,16 +145,19 @@ function mergeAttributes(caller: Func, callee: Func): void {
   if (broken.length) caller.removeAttributes(...broken);
 }
 
+const isAboutScopes = ({ kind }: Attachment): boolean => kind === 'alias.scope' || kind === 'noalias';
+
 /** Makes one copied instruction fit its new function. */
 function adopt(instruction: Instruction, call: CallInst): void {
   // Alias scopes speak of one run of the callee, and would wrongly relate two runs.
-  if (instruction.attachments.length)
-    for (const kind of ['alias.scope', 'noalias']) instruction.setMetadata(kind, undefined);
+  if (instruction.attachments.some(isAboutScopes))
+    instruction.attachments = instruction.attachments.filter((attachment) => !isAboutScopes(attachment));
   if (!instruction.is('call')) return;
   // It may now be given the caller's stack slots.
   instruction.flags &= ~Flag.tail;
-  if (isEntryToken(instruction)) instruction.replaceWith(controlToken(call)!);
-  else if (calledIntrinsic(instruction)?.name === 'experimental.noalias.scope.decl') instruction.erase();
+  const name = calledIntrinsic(instruction)?.name;
+  if (name === 'experimental.convergence.entry') instruction.replaceWith(controlToken(call)!);
+  else if (name === 'experimental.noalias.scope.decl') instruction.erase();
 }
 
 /**
@@ -161,16 +167,19 @@ function adopt(instruction: Instruction, call: CallInst): void {
 export function inlineCall(call: CallInst): CallInst[] {
   const obstacle = inliningObstacle(call);
   if (obstacle) throw new Error(`cannot inline this call: ${obstacle}`);
-  const [caller, callee, head] = [call.func!, call.calledFunction!, call.block];
-  const map: ValueMap = new Map(callee.args.map((arg) => [arg, actualFor(call, callee, arg.index)]));
-  const body = cloneBlocks(callee.blocks, caller, map, { suffix: '.i', before: head.next });
+  const caller = call.func!;
+  const callee = call.calledFunction!;
+  const map: ValueMap = new Map();
+  for (const arg of callee.args) map.set(arg, actualFor(call, callee, arg.index));
+  const body = cloneBlocks(callee.blocks, caller, map, { suffix: '.i', before: call.block.next });
   const metadata = new InlinedMetadata(call);
   const calls: CallInst[] = [];
   const returns: ReturnInst[] = [];
   const frame: Instruction[] = [];
   let growsStack = false;
   for (const block of body) {
-    for (const instruction of block.instructions) {
+    for (let instruction = block.first, next; instruction; instruction = next) {
+      next = instruction.next;
       metadata.adopt(instruction);
       if (!instruction.erased) adopt(instruction, call);
       if (instruction.is('call') && !instruction.erased) calls.push(instruction);

@@ -7,7 +7,7 @@ import { Constant, numberOf, undef } from '../ir/constants.ts';
 import { Instruction } from '../ir/instruction.ts';
 import { Flag } from '../ir/opcodes.ts';
 import type { Value } from '../ir/value.ts';
-import type { AllocaInst, DebugInst, PhiInst } from '../ir/views.ts';
+import type { AllocaInst, DebugInst, PhiInst, StoreInst } from '../ir/views.ts';
 import { insertDebugValue } from './debug-values.ts';
 import { removeTrivialPhis, SsaUpdater } from './ssa-updater.ts';
 
@@ -20,37 +20,68 @@ const isSameAddress = (user: Instruction): boolean =>
 /** Whether the slot is only loaded and stored with its own type, apart from lifetime markers. */
 export function isPromotable(alloca: AllocaInst): boolean {
   if (numberOf(alloca.count) !== 1 || alloca.flags) return false;
-  return alloca.uses.every(({ user, index }) => {
-    if (user.is('load')) return user.type === alloca.allocatedType && !user.hasFlag(Flag.volatile);
-    if (user.is('store'))
-      return index === 1 && user.value.type === alloca.allocatedType && !user.hasFlag(Flag.volatile);
-    return isLifetimeMarker(user) || (isSameAddress(user) && user.users.every(isLifetimeMarker));
-  });
+  const { uses, allocatedType } = alloca;
+  for (let at = 0; at < uses.length; at++) {
+    const { user, index } = uses[at];
+    if (user.is('load', 'store')) {
+      const accessed = user.is('load') ? user : index === 1 ? user.operands[0] : undefined;
+      if (accessed?.type !== allocatedType || user.flags & Flag.volatile) return false;
+    } else if (!isLifetimeMarker(user) && !(isSameAddress(user) && user.users.every(isLifetimeMarker))) return false;
+  }
+  return true;
 }
 
 interface Slot {
   readonly alloca: AllocaInst;
   /** Loads, stores and lifetime markers, in the order of the function. */
   readonly accesses: Instruction[];
-  readonly declares: DebugInst[];
+  declares: readonly DebugInst[];
+}
+
+const isInMetadata = (value: Value): boolean => value.wrappers !== undefined;
+
+const NO_DECLARES: readonly DebugInst[] = [];
+
+/** The address that a load, a store or a lifetime marker is about. */
+function addressIn(instruction: Instruction): Value | undefined {
+  if (instruction.is('load', 'store')) return instruction.pointer;
+  const pointer = lifetimePointer(instruction);
+  return pointer instanceof Instruction && isSameAddress(pointer) ? pointer.operands[0] : pointer;
 }
 
 /** One sweep over the function finds the accesses of all slots in order, and the debug variables that live there. */
 function collectSlots(allocas: readonly AllocaInst[]): Slot[] {
-  const slots = allocas.map((alloca): Slot => ({ alloca, accesses: [], declares: [] }));
-  const slotAt = new Map<Value | undefined, Slot>(slots.map((slot) => [slot.alloca, slot]));
+  const slots = allocas.map((alloca): Slot => ({ alloca, accesses: [], declares: NO_DECLARES }));
+  const slotAt = new Map<Value | undefined, Slot>();
+  for (let index = 0; index < slots.length; index++) slotAt.set(allocas[index], slots[index]);
+  const hasVariables = allocas.some(isInMetadata);
   for (let block: Block | undefined = allocas[0].func!.entry; block; block = block.next) {
     for (let instruction = block.first; instruction; instruction = instruction.next) {
-      if (instruction.is('load', 'store')) slotAt.get(instruction.pointer)?.accesses.push(instruction);
-      else if (isLifetimeMarker(instruction)) {
-        const pointer = lifetimePointer(instruction);
-        const base = pointer instanceof Instruction && isSameAddress(pointer) ? pointer.operands[0] : pointer;
-        slotAt.get(base)?.accesses.push(instruction);
-      } else if (instruction.isDebug() && instruction.debugKind === 'dbg_declare')
-        slotAt.get(instruction.described)?.declares.push(instruction);
+      const address = addressIn(instruction);
+      if (address) slotAt.get(address)?.accesses.push(instruction);
+      else if (hasVariables && instruction.isDebug() && instruction.debugKind === 'dbg_declare') {
+        const slot = slotAt.get(instruction.described);
+        if (slot?.declares === NO_DECLARES) slot.declares = [instruction];
+        else if (slot) (slot.declares as DebugInst[]).push(instruction);
+      }
     }
   }
   return slots;
+}
+
+const writtenBy = (write: Instruction, alloca: AllocaInst): Value =>
+  write.is('store') ? write.operands[0] : undef(alloca.allocatedType);
+
+/** The last store, if all are in one block. */
+function finalStore(accesses: readonly Instruction[]): StoreInst | undefined {
+  let last: StoreInst | undefined;
+  for (let index = 0; index < accesses.length; index++) {
+    const access = accesses[index];
+    if (!access.is('store')) continue;
+    if (last && last.parent !== access.parent) return undefined;
+    last = access;
+  }
+  return last;
 }
 
 class Promotion {
@@ -63,23 +94,26 @@ class Promotion {
   constructor(private readonly dominators: DominatorTree) {}
 
   /** Finds what the loads read. Returns false, with nothing changed, if that takes a phi of images or samplers. */
-  plan({ alloca, accesses, declares }: Slot): boolean {
-    const type = alloca.allocatedType;
-    const ends: [Block, Value][] = [];
-    const exposed: Instruction[] = [];
-    for (const access of accesses) {
-      const last = ends.length && ends[ends.length - 1][0] === access.parent ? ends[ends.length - 1] : undefined;
-      if (!access.is('load')) {
-        const value = access.is('store') ? access.value : undef(type);
-        if (last) last[1] = value;
-        else ends.push([access.block, value]);
-      } else if (last) this.loaded.set(access, last[1]);
-      else exposed.push(access);
+  plan(slot: Slot): boolean {
+    const { alloca, accesses } = slot;
+    const store = finalStore(accesses);
+    let exposed: Instruction[] | undefined;
+    let write: Instruction | undefined;
+    for (let index = 0; index < accesses.length; index++) {
+      const access = accesses[index];
+      if (!access.is('load')) write = access;
+      else if (write && write.parent === access.parent) this.loaded.set(access, writtenBy(write, alloca));
+      // Most variables are set in one place, ahead of their reads. Those need no phi.
+      else if (store && store.parent !== access.parent && this.dominators.dominates(store.block, access.block))
+        this.loaded.set(access, store.operands[0]);
+      else (exposed ??= []).push(access);
     }
-    if (!exposed.length) return true;
+    return !exposed || this.planAcrossBlocks(slot, exposed);
+  }
 
-    const updater = new SsaUpdater(type, this.dominators, { within: this.scopeOf(accesses) });
-    for (const [block, value] of ends) updater.define(block, value);
+  private planAcrossBlocks({ alloca, accesses, declares }: Slot, exposed: readonly Instruction[]): boolean {
+    const updater = new SsaUpdater(alloca.allocatedType, this.dominators, { within: this.scopeOf(accesses) });
+    for (const access of accesses) if (!access.is('load')) updater.define(access.block, writtenBy(access, alloca));
     for (const load of exposed) this.loaded.set(load, updater.valueAtStart(load.block));
     const { phis } = updater;
     if (phis.length && this.handles.has(exposed[0])) {
@@ -105,13 +139,15 @@ class Promotion {
 
   /** The block of the first access, if that is a write which dominates all others. */
   private scopeOf(accesses: readonly Instruction[]): Block | undefined {
-    const [first] = accesses;
+    const first = accesses[0];
     if (first.is('load') || !this.dominators.isReachable(first.block)) return undefined;
     return accesses.every(({ block }) => this.dominators.dominates(first.block, block)) ? first.block : undefined;
   }
 
   /** Follows a chain of loads to its end. Only unreachable code can hold a circle. */
   private resolve(load: Value): Value {
+    const read = this.loaded.get(load)!;
+    if (!read.is('load')) return read;
     const chain: Value[] = [];
     let value = load;
     for (let next = this.loaded.get(value); next; next = this.loaded.get((value = next))) {
@@ -122,15 +158,21 @@ class Promotion {
   }
 
   rewrite({ alloca, accesses, declares }: Slot): void {
-    for (const access of accesses) {
+    if (declares.length) moveToValues(declares, accesses);
+    for (let index = 0; index < accesses.length; index++) {
+      const access = accesses[index];
       if (access.is('load')) access.replaceAllUsesWith(this.resolve(access));
-      else if (access.is('store')) for (const declare of declares) describe(declare, access.value, access);
       access.erase();
     }
-    for (const declare of declares) declare.erase();
     if (alloca.isUsed) for (const cast of alloca.users) cast.erase();
     alloca.erase();
   }
+}
+
+function moveToValues(declares: readonly DebugInst[], accesses: readonly Instruction[]): void {
+  for (const store of accesses)
+    if (store.is('store')) for (const declare of declares) describe(declare, store.value, store);
+  for (const declare of declares) declare.erase();
 }
 
 /** Says that the variable which lived in memory now holds `value`, if its expression means the same for a value. */
@@ -150,6 +192,6 @@ export function promoteAllocas(allocas: readonly AllocaInst[], dominators: Domin
   const promotion = new Promotion(dominators);
   const promoted = collectSlots(allocas).filter((slot) => promotion.plan(slot));
   for (const slot of promoted) promotion.rewrite(slot);
-  removeTrivialPhis(promotion.phis, dominators);
+  if (promotion.phis.length) removeTrivialPhis(promotion.phis, dominators);
   return promoted.length;
 }

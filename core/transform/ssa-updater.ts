@@ -102,22 +102,28 @@ export class SsaUpdater {
       joins.set(node, undefined);
       if (!this.definitions.has(node)) nodes.push(node);
     }
+    nodes.sort((a, b) => tree.entered[a] - tree.entered[b]);
     const open: number[] = [];
-    const closeUpTo = (position: number): void => {
-      while (open.length && tree.entered[open.at(-1)!] + tree.weight[open.at(-1)!] <= position) {
-        const closed = open.pop()!;
-        this.starts.push(tree.entered[closed] + tree.weight[closed]);
-        this.owners.push(open.at(-1) ?? -1);
-      }
-    };
-    for (const node of nodes.sort((a, b) => tree.entered[a] - tree.entered[b])) {
-      closeUpTo(tree.entered[node]);
-      this.starts.push(tree.entered[node]);
-      this.owners.push(node);
-      open.push(node);
+    for (let at = 0; at < nodes.length; at++) {
+      this.closeUpTo(tree.entered[nodes[at]], open);
+      this.starts.push(tree.entered[nodes[at]]);
+      this.owners.push(nodes[at]);
+      open.push(nodes[at]);
     }
-    closeUpTo(Infinity);
+    this.closeUpTo(graph.blocks.length, open);
     return joins;
+  }
+
+  /** Ends the ranges of the open owners whose subtrees end by this preorder position. */
+  private closeUpTo(position: number, open: number[]): void {
+    const { entered, weight } = this.dominators.tree;
+    while (open.length) {
+      const owner = open[open.length - 1];
+      if (entered[owner] + weight[owner] > position) return;
+      open.pop();
+      this.starts.push(entered[owner] + weight[owner]);
+      this.owners.push(open.length ? open[open.length - 1] : -1);
+    }
   }
 
   /** The blocks at whose start the value matters, if those are few. */
@@ -158,7 +164,8 @@ export class SsaUpdater {
 /** The one value that a phi merges, apart from itself, if there is just one. */
 export function onlyIncoming(phi: PhiInst): Value | undefined {
   let only: Value | undefined;
-  for (const operand of phi.operands) {
+  for (let index = 0; index < phi.operands.length; index++) {
+    const operand = phi.operands[index];
     if (operand === phi || operand === only) continue;
     if (only) return undefined;
     only = operand;

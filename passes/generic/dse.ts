@@ -31,6 +31,7 @@ import {
   underlyingObject,
   type Value,
 } from 'passmill';
+import { slotsIn } from './slots.ts';
 
 /** How many of the nearest later writes are kept in mind. */
 const MAX_LATER_WRITES = 24;
@@ -41,6 +42,12 @@ function plainWrite(instruction: Instruction): MemoryLocation | undefined {
     return instruction.isSimple ? locationOf(instruction, instruction.module.dataLayout) : undefined;
   const transfer = memoryTransferOf(instruction);
   return transfer && !transfer.isVolatile ? { pointer: transfer.destination, size: transfer.size } : undefined;
+}
+
+function hasPlainWrite(block: Block): boolean {
+  for (let instruction = block.first; instruction; instruction = instruction.next)
+    if (instruction.is('store') || memoryTransferOf(instruction)) return true;
+  return false;
 }
 
 /** The writes and lifetime markers of a slot, if nothing else uses it. */
@@ -117,9 +124,8 @@ export class Dse implements FunctionPass {
   constructor(private readonly aliases: Analysis<AliasInfo>) {}
 
   run(fn: Func): void {
-    const slots = fn.entry.instructions.filter((instruction) => instruction.is('alloca'));
-    const dead = slots.flatMap((slot) => onlyWrites(slot) ?? []);
-    for (const block of fn.blocks) findCovered(block, this.aliases.of(fn), dead);
+    const dead = slotsIn(fn).flatMap((slot) => onlyWrites(slot) ?? []);
+    for (const block of fn.blocks) if (hasPlainWrite(block)) findCovered(block, this.aliases.of(fn), dead);
     for (const write of dead) write.erase();
     eraseIfDead(dead.flatMap((write): readonly Value[] => write.operands));
   }

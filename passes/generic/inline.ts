@@ -54,6 +54,8 @@ const isRealCall = (instruction: Instruction): instruction is CallInst =>
 
 const isForced = (call: CallInst): boolean => call.hasAttribute('alwaysinline') && !call.attributes.fn.has('noinline');
 
+const featuresOf = (fn: Func): unknown => fn.attributes.fn.get('target-features')?.value;
+
 function savings(call: CallInst, callee: Func): number {
   let saved = SAVED.call + (callee.hasAttribute('inlinehint') ? SAVED.hint : 0);
   for (const arg of call.args) {
@@ -99,7 +101,8 @@ export class Inliner {
   }
 
   private inline(call: CallInst, graph: CallGraph): void {
-    const [caller, callee] = [call.func!, call.calledFunction!];
+    const caller = call.func!;
+    const callee = call.calledFunction!;
     const obstacle = graph.isRecursive(callee)
       ? 'the callee is recursive'
       : callee.isInterposable
@@ -113,9 +116,8 @@ export class Inliner {
   }
 
   private costOf(call: CallInst, isOnlyCall: boolean): number {
-    const [caller, callee] = [call.func!, call.calledFunction!];
-    const features = (fn: Func): unknown => fn.attributes.fn.get('target-features')?.value;
-    if (call.hasAttribute('noinline') || features(caller) !== features(callee)) return Infinity;
+    const callee = call.calledFunction!;
+    if (call.hasAttribute('noinline') || featuresOf(call.func!) !== featuresOf(callee)) return Infinity;
     const isLastCall = isOnlyCall && callee.hasLocalLinkage && callee.useCount === 1;
     return INSTRUCTION_COST * (this.sizeOf(callee) - savings(call, callee) - (isLastCall ? SAVED.lastCall : 0));
   }

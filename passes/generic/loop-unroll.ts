@@ -105,12 +105,17 @@ class Rehearsal {
     return value instanceof Constant ? value : this.known.get(value);
   }
 
+  private knowsOperands({ operands }: Instruction): boolean {
+    for (let index = 0; index < operands.length; index++) if (!this.valueOf(operands[index])) return false;
+    return true;
+  }
+
   /** Plays one round, and says whether another follows. Undefined if that is not constant. */
   round(from: Block): boolean | undefined {
     const { header, test, staysAt } = this.shape;
     this.known = new Map(header.phis.map((phi) => [phi, this.valueOf(phi.incomingFor(from)!)]));
     for (const instruction of this.body) {
-      if (instruction.is('phi') || !instruction.operands.every((operand) => this.valueOf(operand))) continue;
+      if (instruction.is('phi') || !this.knowsOperands(instruction)) continue;
       const result = foldInstruction(
         instruction,
         instruction.operands.map((operand) => this.valueOf(operand)!),
@@ -203,6 +208,7 @@ export class LoopUnroll implements FunctionPass {
     if (!shape || !body?.every(canCopy)) return undefined;
     const rehearsal = new Rehearsal(shape, body, shape.header.module.dataLayout);
     let goesOn = rehearsal.round(shape.entering);
+    if (goesOn === undefined) return undefined;
     const isAsked = hints.includes('llvm.loop.unroll.enable') || hints.includes('llvm.loop.unroll.full');
     const freesArray = body.some((instruction) => rehearsal.indexesPrivateArray(instruction));
     const limit = isAsked ? PRAGMA_SIZE : freesArray ? this.settings.threshold : body.length + FREE_GROWTH;

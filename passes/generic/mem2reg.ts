@@ -9,7 +9,6 @@
  * A slot that holds an image or a sampler stays if promoting it would take a phi.
  */
 import {
-  type AllocaInst,
   type Analysis,
   CFG,
   Dominators,
@@ -21,6 +20,7 @@ import {
   promoteAllocas,
   Statistics,
 } from 'passmill';
+import { slotsIn } from './slots.ts';
 
 /** A slot whose address is kept in another slot can follow only once that one is gone. This bounds such chains. */
 const MAX_ROUNDS = 8;
@@ -40,7 +40,7 @@ export class Mem2Reg implements FunctionPass {
 
   run(fn: Func): void {
     for (let round = 0; round < MAX_ROUNDS; round++) {
-      const slots = fn.entry.instructions.filter((slot): slot is AllocaInst => slot.is('alloca') && isPromotable(slot));
+      const slots = slotsIn(fn).filter(isPromotable);
       const promoted = slots.length && promoteAllocas(slots, this.dominators.of(fn));
       if (!promoted) return;
       this.statistics.count('slots promoted', promoted);

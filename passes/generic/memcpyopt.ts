@@ -25,6 +25,7 @@ import {
   type Value,
 } from 'passmill';
 import { copyInSpace, isPlainAddress, setAddress } from './pointer-spaces.ts';
+import { slotsIn } from './slots.ts';
 
 interface Copy {
   readonly original: GlobalVariable;
@@ -72,8 +73,8 @@ function findCopy(slot: AllocaInst): Copy | undefined {
 })
 export class MemcpyOpt implements FunctionPass {
   run(fn: Func): void {
-    for (const slot of fn.entry.instructions) {
-      const copy = slot.is('alloca') && findCopy(slot);
+    for (const slot of slotsIn(fn)) {
+      const copy = findCopy(slot);
       if (!copy) continue;
       const { original, pointers, reads, obsolete } = copy;
       const moved = new Map<Value, Value>([[slot, Builder.before(slot).pointerTo(slot.allocatedType, original)]]);

@@ -102,8 +102,9 @@ export class Eliminator {
     this.now = { block, writes: 0 };
     if (this.aliases) this.learnFromEntry(block);
     const writes = this.history.writesIn(block);
-    for (const instruction of block.instructions) {
-      const isWrite = instruction === writes[this.now.writes];
+    for (let instruction = block.first, next; instruction; instruction = next) {
+      const isWrite = this.now.writes < writes.length && instruction === writes[this.now.writes];
+      next = instruction.next;
       if (this.aliases && instruction.info.form !== Form.phi) this.useKnownConstants(instruction);
       if (instruction.is('store')) this.visitStore(instruction);
       else if (instruction.type.kind !== 'void') this.visitValue(instruction);
@@ -118,7 +119,7 @@ export class Eliminator {
       (instruction.is('load') ? this.earlierContents(instruction) : this.earlierResult(instruction));
     if (!replacement) return;
     instruction.replaceWith(replacement);
-    for (const operand of instruction.operands) this.maybeDead.push(operand);
+    for (let index = 0; index < instruction.operands.length; index++) this.maybeDead.push(instruction.operands[index]);
   }
 
   private earlierResult(instruction: Instruction): Value | undefined {
@@ -130,7 +131,9 @@ export class Eliminator {
     const decided = instruction.is('icmp', 'fcmp') ? this.decidedCompare(instruction) : undefined;
     if (decided) return decided;
     const hash = this.hasher.hash(instruction);
-    const earlier = this.expressions.get(hash, block, (known) => computeSame(known.instruction, instruction));
+    let entry = this.expressions.inScope(hash, block);
+    while (entry && !computeSame(entry.item.instruction, instruction)) entry = entry.shadowed;
+    const earlier = entry?.item;
     // In another block, other lanes may take part in a convergent call.
     const isUsable =
       earlier &&
@@ -147,15 +150,10 @@ export class Eliminator {
 
   /** An equal instruction on another path, moved up to where the paths part, if no path then does more work. */
   private hoistedSibling(instruction: Instruction, hash: number): Instruction | undefined {
+    if (instruction.is('call', 'phi')) return undefined;
     const sibling = this.latest.get(hash);
     this.latest.set(hash, instruction);
-    if (
-      !sibling ||
-      !computeSame(sibling, instruction) ||
-      instruction.is('call', 'phi') ||
-      !isSafeToSpeculate(instruction)
-    )
-      return undefined;
+    if (!sibling || !computeSame(sibling, instruction) || !isSafeToSpeculate(instruction)) return undefined;
     let fork = instruction.block;
     for (let steps = 0; !this.dominators.dominates(fork, sibling.block); steps++) {
       if (steps === MAX_HOIST_STEPS) return undefined;
@@ -194,9 +192,10 @@ export class Eliminator {
     const key = this.keyOf(load);
     const known = this.contentsAt(key, load);
     const { type } = load;
+    const { block, writes } = this.now;
     if (known?.value.type === type) {
       if (known.load) keepSharedFacts(known.load, load);
-      this.contents.set(key, this.now.block, { ...known, ...this.now });
+      this.contents.set(key, block, { value: known.value, load: known.load, block, writes });
       return known.value;
     }
     // Wider lanes would spread the poison of one lane to its neighbours.
@@ -208,7 +207,7 @@ export class Eliminator {
       type.scalar.bits % 8 === 0 &&
       type.scalar.bits <= known.value.type.scalar.bits;
     if (fits) return Builder.before(load).cast('bitcast', known.value, type);
-    this.contents.set(key, this.now.block, { value: load, load, ...this.now });
+    this.contents.set(key, block, { value: load, load, block, writes });
     return undefined;
   }
 
@@ -249,7 +248,7 @@ export class Eliminator {
     const { operands } = instruction;
     for (let index = 0; index < operands.length; index++) {
       const operand = operands[index];
-      if (operand.type.kind !== 'int' || operand instanceof Constant) continue;
+      if (operand instanceof Constant || operand.type.kind !== 'int') continue;
       const constant = this.constants.get(operand, this.now.block);
       if (!constant) continue;
       instruction.setOperand(index, constant);
@@ -258,14 +257,13 @@ export class Eliminator {
   }
 
   private decidedCompare(compare: Instruction): Constant | undefined {
-    let implied: boolean | undefined;
     for (const operand of compare.operands) {
-      let asked = 0;
-      this.outcomes.get(operand, this.now.block, (known) => {
-        implied ??= impliedValue(known.compare, known.holds, compare);
-        return implied !== undefined || ++asked === MAX_CONDITIONS;
-      });
+      let entry = this.outcomes.inScope(operand, this.now.block);
+      for (let asked = 0; entry && asked < MAX_CONDITIONS; asked++, entry = entry.shadowed) {
+        const implied = impliedValue(entry.item.compare, entry.item.holds, compare);
+        if (implied !== undefined) return bool(implied);
+      }
     }
-    return implied === undefined ? undefined : bool(implied);
+    return undefined;
   }
 }

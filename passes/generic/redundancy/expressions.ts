@@ -1,5 +1,5 @@
 /** When two instructions compute the same value. */
-import { Constant, type Instruction, swappedPredicate, type Value } from 'passmill';
+import { type CallInst, Constant, type Instruction, swappedPredicate, type Value } from 'passmill';
 
 const mix = (hash: number, value: number): number => Math.imul(hash ^ value, 0x9e3779b1) >> 2;
 
@@ -11,10 +11,11 @@ export class ExpressionHasher {
     const { operands, info, type } = instruction;
     let hash = mix(info.id, type.id << 8);
     if (info.commutative || instruction.is('icmp', 'fcmp')) {
-      const [left, right] = [this.numberOf(operands[0]), this.numberOf(operands[1])];
+      const left = this.numberOf(operands[0]);
+      const right = this.numberOf(operands[1]);
       return mix(mix(hash, Math.min(left, right)), Math.max(left, right));
     }
-    for (const operand of operands) hash = mix(hash, this.numberOf(operand));
+    for (let index = 0; index < operands.length; index++) hash = mix(hash, this.numberOf(operands[index]));
     if (instruction.is('shufflevector')) return instruction.mask.reduce(mix, hash);
     if (instruction.is('phi')) return mix(hash, this.numberOf(instruction.block));
     return instruction.is('extractvalue', 'insertvalue') ? instruction.path.reduce(mix, hash) : hash;
@@ -29,15 +30,27 @@ export class ExpressionHasher {
   }
 }
 
-const sameItems = <T>(a: readonly T[], b: readonly T[]): boolean =>
-  a.length === b.length && a.every((item, index) => item === b[index]);
+function sameItems<T>(a: readonly T[], b: readonly T[]): boolean {
+  for (let index = 0; index < a.length; index++) if (a[index] !== b[index]) return false;
+  return a.length === b.length;
+}
+
+function haveSameAttributes(a: CallInst, b: CallInst): boolean {
+  const first = a.attributes;
+  const second = b.attributes;
+  return (
+    first === second ||
+    (first.result.equals(second.result) &&
+      a.operands.every((_, index) => first.param(index).equals(second.param(index))))
+  );
+}
 
 /** Flags and metadata may differ, except decorations such as a rounding mode. */
 export function computeSame(a: Instruction, b: Instruction): boolean {
   if (a.info !== b.info || a.type !== b.type) return false;
   if (a.getMetadata('spirv.Decorations') !== b.getMetadata('spirv.Decorations')) return false;
   const inOrder = sameItems(a.operands, b.operands);
-  const isSwapped = a.operands[0] === b.operands[1] && a.operands[1] === b.operands[0];
+  const isSwapped = a.operands.length === 2 && a.operands[0] === b.operands[1] && a.operands[1] === b.operands[0];
   const twin = <I extends Instruction>(like: I): I => b as typeof like;
   if (a.is('icmp', 'fcmp'))
     return (inOrder && a.predicate === twin(a).predicate) || (isSwapped && swappedPredicate(a) === twin(a).predicate);
@@ -46,11 +59,5 @@ export function computeSame(a: Instruction, b: Instruction): boolean {
   if (a.is('shufflevector')) return sameItems(a.mask, twin(a).mask);
   if (a.is('extractvalue', 'insertvalue')) return sameItems(a.path, twin(a).path);
   if (a.is('phi')) return a.parent === b.parent && sameItems(a.incomingBlocks, twin(a).incomingBlocks);
-  if (!a.is('call')) return true;
-  const [first, second] = [a.attributes, twin(a).attributes];
-  return (
-    a.argCount === twin(a).argCount &&
-    first.result.equals(second.result) &&
-    a.operands.every((_, index) => first.param(index).equals(second.param(index)))
-  );
+  return !a.is('call') || (a.argCount === twin(a).argCount && haveSameAttributes(a, twin(a)));
 }

@@ -10,6 +10,13 @@ export interface Moment {
   readonly writes: number;
 }
 
+function findWrites(block: Block): Instruction[] {
+  const writes: Instruction[] = [];
+  for (let instruction = block.first; instruction; instruction = instruction.next)
+    if (mayWriteMemory(instruction)) writes.push(instruction);
+  return writes;
+}
+
 export class MemoryHistory {
   private readonly writes: Instruction[][];
   private readonly isReadOnly: boolean;
@@ -17,7 +24,7 @@ export class MemoryHistory {
   private visit = 0;
 
   constructor(private readonly dominators: DominatorTree) {
-    this.writes = dominators.graph.blocks.map((block) => block.instructions.filter(mayWriteMemory));
+    this.writes = dominators.graph.blocks.map(findWrites);
     this.isReadOnly = this.writes.every((writes) => !writes.length);
     this.visited = new Int32Array(this.writes.length);
   }
@@ -40,7 +47,8 @@ export class MemoryHistory {
       }
       return false;
     };
-    const [first, last] = [from.block.index, to.block.index];
+    const first = from.block.index;
+    const last = to.block.index;
     if (first === last) return scan(first, from.writes, to.writes);
     if (scan(last, 0, to.writes) || scan(first, from.writes)) return true;
     const pending = [last];

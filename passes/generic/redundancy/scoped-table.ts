@@ -1,6 +1,6 @@
 import type { Block, DominatorTree } from 'passmill';
 
-interface Entry<T> {
+export interface Entry<T> {
   readonly item: T;
   readonly block: Block;
   readonly shadowed: Entry<T> | undefined;
@@ -15,18 +15,17 @@ export class ScopedTable<K, T> {
 
   constructor(private readonly dominators: DominatorTree) {}
 
-  /** The latest item for the key that `accepts` holds for. */
-  get(key: K, block: Block, accepts?: (item: T) => boolean): T | undefined {
-    let entry = this.inScope(key, block);
-    while (entry && accepts && !accepts(entry.item)) entry = entry.shadowed;
-    return entry?.item;
+  /** The latest item for the key. */
+  get(key: K, block: Block): T | undefined {
+    return this.inScope(key, block)?.item;
   }
 
   set(key: K, block: Block, item: T): void {
     this.entries.set(key, { item, block, shadowed: this.inScope(key, block) });
   }
 
-  private inScope(key: K, block: Block): Entry<T> | undefined {
+  /** The latest entry for the key, from which `shadowed` leads to the earlier ones. */
+  inScope(key: K, block: Block): Entry<T> | undefined {
     const latest = this.entries.get(key);
     let entry = latest;
     while (entry && !this.dominators.dominates(entry.block, block)) entry = entry.shadowed;

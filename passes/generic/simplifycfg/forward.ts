@@ -11,10 +11,12 @@ export function onlySuccessor(block: Block): Block | undefined {
 /** The targets of the edges that close a cycle. */
 export function cycleHeaders({ graph, tree }: DominatorTree): Set<Block> {
   const headers = new Set<Block>();
-  const seen = graph.blocks.map(() => false);
-  for (const node of tree.reversePostOrder) {
-    seen[node] = true;
-    for (const next of graph.successors[node]) if (seen[next]) headers.add(graph.blocks[next]);
+  const order = tree.reversePostOrder;
+  const seen = new Uint8Array(graph.blocks.length);
+  for (let at = 0; at < order.length; at++) {
+    const targets = graph.successors[order[at]];
+    seen[order[at]] = 1;
+    for (let edge = 0; edge < targets.length; edge++) if (seen[targets[edge]]) headers.add(graph.blocks[targets[edge]]);
   }
   return headers;
 }
@@ -38,6 +40,11 @@ export function bypassEmptyBlock(block: Block, headers: ReadonlySet<Block>): voi
   if (skipDebug(block.firstNonPhi!) !== block.last) return;
   // A loop keeps its one way in and its one way back, where the lanes of a wave meet again.
   if (block.useCount > 1 && (headers.has(block) || headers.has(target))) return;
+  bypass(block, target, headers);
+}
+
+/** Does nothing where the phis of the target could no longer tell the ways apart. */
+function bypass(block: Block, target: Block, headers: ReadonlySet<Block>): void {
   const feedsTargetOnly = (phi: PhiInst): boolean =>
     phi.uses.every(
       ({ user, index }) => user.is('phi') && user.parent === target && user.incomingBlocks[index] === block,
@@ -46,7 +53,7 @@ export function bypassEmptyBlock(block: Block, headers: ReadonlySet<Block>): voi
 
   const { uses: edges } = block;
   const { phis } = target;
-  const loopId = block.last.getMetadata('llvm.loop');
+  const loopId = block.last!.getMetadata('llvm.loop');
   const agrees = (phi: PhiInst, from: Block): boolean => {
     const direct = phi.incomingFor(from);
     return !direct || direct === valueThrough(phi, block, from);
@@ -62,6 +69,6 @@ export function bypassEmptyBlock(block: Block, headers: ReadonlySet<Block>): voi
     user.setOperand(index, target);
     if (loopId) user.setMetadata('llvm.loop', loopId);
   }
-  block.last.erase();
+  block.last!.erase();
   block.erase();
 }

@@ -74,8 +74,9 @@ export class SimplifyCfg implements FunctionPass {
       const dominators = this.dominators.of(fn);
       const order = dominators.reversePostOrder;
       const headers = cycleHeaders(dominators);
-      for (const block of order) if (!block.erased) this.onTheWayDown(block, handles);
-      for (const block of order.reverse()) if (!block.erased) this.onTheWayUp(block, headers, handles);
+      for (let at = 0; at < order.length; at++) if (!order[at].erased) this.onTheWayDown(order[at], handles);
+      for (let at = order.length - 1; at >= 0; at--)
+        if (!order[at].erased) this.onTheWayUp(order[at], headers, handles);
       if (fn.cfgEdits === cfgEdits) return;
     }
     removeUnreachableBlocks(fn);
@@ -87,8 +88,9 @@ export class SimplifyCfg implements FunctionPass {
       if (!block.first!.is('unreachable')) makeUnreachable(block.first!);
       return;
     }
-    for (const phi of block.phis) {
+    for (let phi = block.first!, next; phi.is('phi'); phi = next) {
       const only = onlyIncoming(phi);
+      next = phi.next!;
       if (only) phi.replaceWith(only);
     }
     foldTerminator(block);

@@ -1,6 +1,7 @@
 /** Trading branches for a little needless work. Nothing that has an effect, may trap or is convergent is moved. */
 import {
   type Block,
+  type BranchInst,
   Builder,
   bool,
   createInstruction,
@@ -55,25 +56,37 @@ function eraseArm(arm: Block): void {
 
 const MAX_SELECTS = 4;
 
+/** Where two targets of a branch meet, if each is that block or goes straight there. */
+function joinOf(ifTrue: Block, ifFalse: Block): Block | undefined {
+  const afterTrue = onlySuccessor(ifTrue);
+  const afterFalse = onlySuccessor(ifFalse);
+  if (afterTrue && (afterTrue === afterFalse || afterTrue === ifFalse)) return afterTrue;
+  return afterFalse === ifTrue ? afterFalse : undefined;
+}
+
 /** Turns an `if` or an `if`-`else` whose arms are cheap into selects. */
 export function convertToSelects(head: Block, budget: number, handles: Handles): boolean {
   const branch = head.last!;
   if (!branch.is('br') || !branch.condition) return false;
-  const { condition, successors: targets } = branch;
-  const [afterTrue, afterFalse] = targets.map(onlySuccessor);
-  const join =
-    afterTrue && (afterTrue === afterFalse || afterTrue === targets[1])
-      ? afterTrue
-      : afterFalse === targets[0]
-        ? afterFalse
-        : undefined;
-  if (!join || targets[0] === targets[1] || targets.includes(head)) return false;
-  const arms = targets.filter((target) => target !== join);
-  if (arms.reduce((cost, arm) => cost + speculationCost(arm, budget), 0) > budget) return false;
-  const [fromTrue, fromFalse] = targets.map((target) => (target === join ? head : target));
-  const selected = phisToSelect(join, fromTrue, fromFalse, handles);
+  const ifTrue = branch.operands[1] as Block;
+  const ifFalse = branch.operands[2] as Block;
+  const join = joinOf(ifTrue, ifFalse);
+  if (!join || ifTrue === ifFalse || ifTrue === head || ifFalse === head) return false;
+  const fromTrue = ifTrue === join ? head : ifTrue;
+  const fromFalse = ifFalse === join ? head : ifFalse;
+  let cost = fromTrue === head ? 0 : speculationCost(fromTrue, budget);
+  if (cost <= budget && fromFalse !== head) cost += speculationCost(fromFalse, budget);
+  const selected = cost <= budget && phisToSelect(join, fromTrue, fromFalse, handles);
   if (!selected || selected.length > MAX_SELECTS) return false;
+  flatten(branch, join, fromTrue, fromFalse);
+  return true;
+}
 
+/** `fromTrue` and `fromFalse` are the blocks from which each way comes to the join: an arm, or that of the branch. */
+function flatten(branch: BranchInst, join: Block, fromTrue: Block, fromFalse: Block): void {
+  const head = branch.block;
+  const condition = branch.condition!;
+  const arms = [fromTrue, fromFalse].filter((block) => block !== head);
   const loopId = [head, ...arms].map((block) => block.last!.getMetadata('llvm.loop')).find(Boolean);
   for (const arm of arms) hoistBody(arm, branch);
   const builder = Builder.before(branch);
@@ -92,7 +105,6 @@ export function convertToSelects(head: Block, budget: number, handles: Handles):
   branch.replaceWith(jump);
   jump.setMetadata('llvm.loop', loopId);
   arms.forEach(eraseArm);
-  return true;
 }
 
 /** Makes one branch of two that share a target: `if (a) if (b) x` becomes `if (a && b) x`. */
@@ -102,14 +114,19 @@ export function mergeConditions(block: Block, budget: number, handles: Handles):
   const head = block.onlyPredecessor;
   const first = head?.last;
   if (!head || head === block || !first?.is('br') || !first.condition) return false;
-  const entersIfTrue = first.successors[0] === block;
-  const shared = first.successors[entersIfTrue ? 1 : 0];
-  const [ifTrue, ifFalse] = second.successors;
-  if ((shared === ifTrue) === (shared === ifFalse)) return false;
+  const shared = first.operands[first.operands[1] === block ? 2 : 1] as Block;
+  if ((shared === second.operands[1]) === (shared === second.operands[2])) return false;
   if (first.getMetadata('llvm.loop') && second.getMetadata('llvm.loop')) return false;
   const selected = phisToSelect(shared, head, block, handles);
   if (!selected || speculationCost(block, budget) + selected.length > budget) return false;
+  joinBranches(first, second, shared);
+  return true;
+}
 
+function joinBranches(first: BranchInst, second: BranchInst, shared: Block): void {
+  const [head, block] = [first.block, second.block];
+  const [ifTrue, ifFalse] = second.successors;
+  const entersIfTrue = first.operands[1] === block;
   hoistBody(block, first);
   const builder = Builder.before(first);
   const choose = (entered: Value, skipped: Value, name?: string): Value =>
@@ -120,10 +137,9 @@ export function mergeConditions(block: Block, budget: number, handles: Handles):
   }
   (shared === ifTrue ? ifFalse : ifTrue).replacePhiPredecessor(block, head);
   // A select, since the second condition may be poison where the first kept it from being used.
-  const merged = choose(second.condition, bool(shared === ifTrue), head.name && 'or.cond');
+  const merged = choose(second.condition!, bool(shared === ifTrue), head.name && 'or.cond');
   first.setOperands([merged, ifTrue, ifFalse]);
   first.setMetadata('prof', undefined);
   first.setMetadata('llvm.loop', first.getMetadata('llvm.loop') ?? second.getMetadata('llvm.loop'));
   eraseArm(block);
-  return true;
 }

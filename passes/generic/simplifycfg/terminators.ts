@@ -40,7 +40,8 @@ export function successorFor(terminator: BranchInst | SwitchInst, value: Constan
 }
 
 function foldBranch(branch: BranchInst, condition: Value): void {
-  const [ifTrue, ifFalse] = branch.successors;
+  const ifTrue = branch.operands[1] as Block;
+  const ifFalse = branch.operands[2] as Block;
   if (ifTrue === ifFalse || isDeadEnd(ifFalse)) return branchOnlyTo(branch.block, ifTrue);
   if (isDeadEnd(ifTrue)) return branchOnlyTo(branch.block, ifFalse);
   const negated = condition.is('xor') && !branch.getMetadata('prof') ? match(condition, NEGATION) : undefined;
@@ -77,5 +78,5 @@ export function foldTerminator(block: Block): void {
   else if (condition instanceof Undef) branchOnlyTo(block, terminator.successors.at(-1)!);
   else if (terminator.is('br')) foldBranch(terminator, condition);
   else foldSwitch(terminator);
-  eraseIfDead(condition);
+  if (terminator.erased || terminator.condition !== condition) eraseIfDead(condition);
 }

@@ -26,6 +26,7 @@ import {
   promoteAllocas,
   type Value,
 } from 'passmill';
+import { slotsIn } from '../slots.ts';
 import { findAccesses } from './accesses.ts';
 import { findParts } from './parts.ts';
 import { Splitter } from './split.ts';
@@ -56,18 +57,23 @@ export class Sroa implements FunctionPass {
   constructor(private readonly dominators: Analysis<DominatorTree>) {}
 
   run(fn: Func): void {
-    const promote = (allocas: AllocaInst[]): number =>
-      allocas.length && promoteAllocas(allocas, this.dominators.of(fn));
-    let allocas = fn.entry.instructions.filter((instruction) => instruction.is('alloca'));
+    let allocas = slotsIn(fn);
     for (let round = 0; round < MAX_ROUNDS && allocas.length; round++) {
-      const isReady = (alloca: AllocaInst): boolean => !isAggregate(alloca.allocatedType) && isPromotable(alloca);
-      promote(allocas.filter(isReady));
-      const whole = allocas.filter((alloca) => !alloca.erased && !isReady(alloca));
+      const ready: AllocaInst[] = [];
+      const whole: AllocaInst[] = [];
+      for (const alloca of allocas)
+        (!isAggregate(alloca.allocatedType) && isPromotable(alloca) ? ready : whole).push(alloca);
+      this.promote(fn, ready);
+      if (!whole.length) return;
       const parts = this.split(fn, whole);
-      promote([...parts, ...whole.filter((alloca) => !alloca.erased && isPromotable(alloca))]);
+      this.promote(fn, [...parts, ...whole.filter((alloca) => !alloca.erased && isPromotable(alloca))]);
       allocas = whole.filter((alloca) => !alloca.erased);
       if (allocas.length === whole.length) break;
     }
+  }
+
+  private promote(fn: Func, allocas: readonly AllocaInst[]): void {
+    if (allocas.length) promoteAllocas(allocas, this.dominators.of(fn));
   }
 
   /** Returns the new slots. */
