@@ -111,7 +111,8 @@ export class Block extends LocalValue implements Iterable<Instruction> {
 
   /** The predecessor, if there is exactly one incoming edge. */
   get onlyPredecessor(): Block | undefined {
-    return this.useCount === 1 ? this.predecessors[0] : undefined;
+    const user = this.useCount === 1 ? this.firstUser() : undefined;
+    return user?.info.terminator ? user.parent : undefined;
   }
 
   override get uses(): Use<Instruction>[] {
@@ -189,7 +190,7 @@ export class Block extends LocalValue implements Iterable<Instruction> {
 
   /** Makes every phi here name `replacement` where it names `old`. */
   replacePhiPredecessor(old: Block, replacement: Block): void {
-    for (const phi of this.phis)
+    for (let phi = this.first; phi?.is('phi'); phi = phi.next)
       for (const index of phi.positionsOf(old).toReversed()) phi.setIncomingBlock(index, replacement);
   }
 

@@ -50,15 +50,16 @@ export function cloneBlocks(
   const unfinished: Instruction[] = [];
   blocks.forEach((block, index) => {
     for (let original = block.first; original; original = original.next) {
-      const operands: Value[] = [];
+      const operands = original.operands.slice();
       let isFinished = original.opcode !== 'phi';
-      for (const operand of original.operands) {
+      for (let at = 0; at < operands.length; at++) {
+        const operand = operands[at];
         const mapped = map.get(operand);
-        isFinished &&= mapped !== undefined || (operand instanceof Constant && mapValue(operand, map) === operand);
-        operands.push(mapped ?? operand);
+        if (mapped) operands[at] = mapped;
+        else isFinished &&= operand instanceof GlobalValue || (operand instanceof Constant && !operand.refersToGlobal);
       }
       const copy = original.clone(operands);
-      copy.name = renamed(original.name);
+      if (original.name) copy.name = original.name + suffix;
       map.set(original, copies[index].insert(copy));
       if (!isFinished) unfinished.push(original);
     }

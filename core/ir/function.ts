@@ -175,7 +175,10 @@ export class Func extends GlobalValue implements Iterable<Instruction> {
     const { parent } = block;
     parent?.releaseBlock(block, parent !== this);
     this.noteEdit(true);
-    if (parent !== this) for (const value of [block, ...block.instructions]) this.claimName(value);
+    if (parent !== this) {
+      this.claimName(block);
+      for (let instruction = block.first; instruction; instruction = instruction.next) this.claimName(instruction);
+    }
     this.linkBlock(block, before);
     return block;
   }
@@ -189,7 +192,7 @@ export class Func extends GlobalValue implements Iterable<Instruction> {
 
   private releaseBlock(block: Block, withNames: boolean): void {
     this.noteEdit(true);
-    if (withNames) for (const value of [block, ...block.instructions]) this.releaseName(value);
+    if (withNames && this.names) for (const value of [block, ...block.instructions]) this.releaseName(value);
     unlink<Block>(this.body, block);
     (block as Writable<Block>).parent = undefined;
     this.blockList = undefined;
@@ -203,19 +206,20 @@ export class Func extends GlobalValue implements Iterable<Instruction> {
     const dead = new Set(blocks);
     const successors = new Set<Block>();
     for (const block of dead) {
-      if (block.predecessors.some((from) => !dead.has(from)))
+      if (block.isUsed && block.predecessors.some((from) => !dead.has(from)))
         throw new Error('cannot erase a block that is still branched to');
       for (const successor of block.successors) if (!dead.has(successor)) successors.add(successor);
     }
     for (const successor of successors) for (const phi of successor.phis) phi.removeIncoming((from) => dead.has(from));
-    const instructions = [...dead].flatMap((block) => block.instructions);
     for (const block of dead) {
       this.releaseBlock(block, true);
       (block as Writable<Block>).erased = true;
+      for (let instruction = block.first; instruction; instruction = instruction.next) instruction.discard();
     }
-    for (const instruction of instructions) instruction.discard();
-    for (const instruction of instructions)
-      if (instruction.isUsed) instruction.replaceAllUsesWith(undef(instruction.type));
+    for (const block of dead) {
+      for (let instruction = block.first; instruction; instruction = instruction.next)
+        if (instruction.counted) instruction.replaceAllUsesWith(undef(instruction.type));
+    }
   }
 
   /** Turns a definition into a declaration. Linkage and attachments are the caller's to mend. */

@@ -94,7 +94,7 @@ export abstract class Instruction extends LocalValue {
 
   /** The user, if there is exactly one use. */
   get onlyUser(): Instruction | undefined {
-    return this.useCount === 1 ? this.uses[0].user : undefined;
+    return this.useCount === 1 ? this.firstUser() : undefined;
   }
 
   /** Bits of `Flag`. Those that the opcode cannot carry are dropped. */
@@ -137,7 +137,10 @@ export abstract class Instruction extends LocalValue {
   }
 
   getMetadata(kind: string): MDNode | undefined {
-    return kind === 'dbg' ? this.location : this.attached.find((attachment) => attachment.kind === kind)?.node;
+    const { attached } = this;
+    for (let index = 0; index < attached.length; index++)
+      if (attached[index].kind === kind) return attached[index].node;
+    return kind === 'dbg' ? this.location : undefined;
   }
 
   /** Sets an attachment, or removes it if `node` is undefined. */
@@ -208,7 +211,7 @@ export abstract class Instruction extends LocalValue {
   /** @internal Ends the instruction's life, wherever it is and whoever uses it. */
   discard(): void {
     (this as Writable<Instruction>).erased = true;
-    this.operands.forEach(dropUse);
+    for (let index = 0; index < this.operands.length; index++) dropUse(this.operands[index]);
     if (this.wrappers) this.retargetMetadata(undef(this.type));
   }
 

@@ -52,6 +52,13 @@ export abstract class LocalValue extends Value {
     if (this.wrappers) this.retargetMetadata(replacement);
   }
 
+  /** For a value with one use, which then needs no snapshot. */
+  protected firstUser(): Instruction {
+    this.logUses();
+    const log = this.useLog!;
+    return log.length === 2 ? (log[0] as Instruction) : (this.loggedUses()[0].user as Instruction);
+  }
+
   protected override logUses(): void {
     this.func?.indexUses();
   }

@@ -34,7 +34,7 @@ function markOperands(block: Block, live: Set<Constant>): void {
   }
 }
 
-function liveConstants(globals: readonly GlobalValue[]): Set<Constant> {
+function liveConstants(globals: readonly GlobalValue[], prepare?: (fn: Func) => void): Set<Constant> {
   const groups = new Map<Comdat | undefined, GlobalValue[]>();
   for (const global of globals) {
     if (global.comdat && !groups.get(global.comdat)?.push(global)) groups.set(global.comdat, [global]);
@@ -45,7 +45,10 @@ function liveConstants(globals: readonly GlobalValue[]): Set<Constant> {
   };
   for (const constant of live) {
     constant.operands.forEach(mark);
-    if (constant instanceof Func) for (const block of constant.blocks) markOperands(block, live);
+    if (constant instanceof Func && !constant.isDeclaration) {
+      prepare?.(constant);
+      for (const block of constant.blocks) markOperands(block, live);
+    }
     if (!(constant instanceof GlobalValue)) continue;
     // The linker keeps or drops a comdat as a whole.
     groups.get(constant.comdat)?.forEach(mark);
@@ -54,9 +57,9 @@ function liveConstants(globals: readonly GlobalValue[]): Set<Constant> {
   return live;
 }
 
-/** Returns how many it erased. */
-export function eraseUnusedGlobals({ globals }: Module): number {
-  const live = liveConstants(globals);
+/** Returns how many it erased. `prepare` gets each definition that is found to be in use, before its body is searched. */
+export function eraseUnusedGlobals({ globals }: Module, prepare?: (fn: Func) => void): number {
+  const live = liveConstants(globals, prepare);
   const dead = globals.filter((global) => !live.has(global));
   for (const global of dead) global.dropReferences();
   for (const global of dead) global.erase();

@@ -24,7 +24,7 @@ import {
 import { Adce } from './adce.ts';
 import { Dse } from './dse.ts';
 import { EarlyCse } from './early-cse.ts';
-import { GlobalDce } from './globaldce.ts';
+import { eraseUnusedGlobals, GlobalDce } from './globaldce.ts';
 import { Gvn } from './gvn.ts';
 import { AlwaysInline, InlineOptions, Inliner } from './inline.ts';
 import { InstCombine } from './instcombine/instcombine.ts';
@@ -75,7 +75,7 @@ function isWrapper({ entry: { first: call, last }, attributes }: Func): boolean 
 
 @pass({
   name: 'bottom-up',
-  summary: 'Inline into each function and optimize it, callees first',
+  summary: 'Drop unused functions, then inline into each other one and optimize it, callees first',
   inject: [PassManager, Inliner, Calls, Loops, InlineOptions, BottomUpOptions],
 })
 export class BottomUp implements ModulePass {
@@ -92,10 +92,11 @@ export class BottomUp implements ModulePass {
     const { manager } = this;
     const before = manager.plan(BEFORE_INLINING);
     const after = AFTER_INLINING[this.options.level].map((stage) => ({ ...stage, plan: manager.plan(stage.steps) }));
+    // Most of a front end's output goes with its slots. Straight after parsing, that is cheapest for the collector.
+    eraseUnusedGlobals(module, (fn) => manager.runOnFunction(before, fn));
     const graph = this.calls.of(module);
     for (const fn of graph.bottomUp) {
       if (fn.erased) continue;
-      manager.runOnFunction(before, fn);
       // A wrapper gets a body that is optimized already.
       const isDone = isWrapper(fn);
       this.inliner.inlineInto(fn, graph, this.inlining.threshold);
@@ -108,7 +109,7 @@ export class BottomUp implements ModulePass {
 
 export const O0 = pipeline({ name: 'O0', summary: 'Only inline what must be', steps: [AlwaysInline] });
 
-const optimizing = (level: string): Step[] => [GlobalDce, { pass: BottomUp, parameters: `level=${level}` }, GlobalDce];
+const optimizing = (level: string): Step[] => [{ pass: BottomUp, parameters: `level=${level}` }, GlobalDce];
 
 export const O1 = pipeline({ name: 'O1', summary: 'Inline, promote to SSA and simplify', steps: optimizing('O1') });
 export const O2 = pipeline({ name: 'O2', summary: 'As O1, and optimize loops and memory', steps: optimizing('O2') });
