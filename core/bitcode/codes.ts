@@ -1,6 +1,6 @@
 /** The numbers of LLVM's bitcode format. They never change meaning between versions. */
 import type { Comdat, GlobalValue, Linkage } from '../ir/globals.ts';
-import { Flag, type Opcode, type OpcodeInfo } from '../ir/opcodes.ts';
+import { Flag, type Opcode, type OpcodeInfo, OPCODES } from '../ir/opcodes.ts';
 import * as types from '../ir/types.ts';
 
 export const MAGIC = 0xdec04342;
@@ -282,8 +282,10 @@ function flagBitsOf({ flags }: OpcodeInfo): readonly number[] {
   return [];
 }
 
+const FLAG_BITS = Object.values(OPCODES).map(flagBitsOf);
+
 export function decodeFlags(info: OpcodeInfo, word: number): number {
-  const bits = flagBitsOf(info);
+  const bits = FLAG_BITS[info.id];
   // Until LLVM 6, the lowest bit stood for `fast`.
   if (bits === FAST_MATH_BITS && word & 1) word = -1;
   let flags = 0;
@@ -293,7 +295,7 @@ export function decodeFlags(info: OpcodeInfo, word: number): number {
 }
 
 export function encodeFlags(info: OpcodeInfo, flags: number): number {
-  const bits = flagBitsOf(info);
+  const bits = FLAG_BITS[info.id];
   let word = 0;
   for (let bit = 0; bit < bits.length; bit++) if (flags & bits[bit]) word |= 1 << bit;
   return word;

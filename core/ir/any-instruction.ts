@@ -8,7 +8,7 @@ import { type MDNode, MetadataValue, NO_ATTACHMENTS, ValueMetadata } from './met
 import { type Atomic, Flag, Form, type Opcode, type OpcodeInfo, OPCODES, type Predicate } from './opcodes.ts';
 import { edgePositions, MANY_EDGES, popEdge, setEdge } from './phi-edges.ts';
 import { type FunctionType, LABEL, type Type } from './types.ts';
-import { addUse, dropUse, Value } from './value.ts';
+import { addUse, dropUse, type Value } from './value.ts';
 import type { DebugInst, InstructionOf, OperandBundle, SwitchCase } from './views.ts';
 
 const NO_BUNDLES: readonly never[] = [];
@@ -353,9 +353,6 @@ export class AnyInstruction extends Instruction {
     );
   }
 }
-
-// The classes in between assign nothing, and passing through their constructors would double the cost of this one.
-Object.setPrototypeOf(AnyInstruction, Value);
 
 /** An operand list of the right size at once, with `filler` in each place. One that grows gets room for 16 more. */
 export function operandList<T>(length: number, filler: T): T[] {

@@ -90,6 +90,9 @@ const rankOf = ({ name, form }: Attribute): number =>
   form === 'string' ? ATTRIBUTES.size : ATTRIBUTES.get(name)!.rank;
 const inPrintingOrder = (a: Attribute, b: Attribute): number => rankOf(a) - rankOf(b) || (a.name < b.name ? -1 : 1);
 
+/** An empty array of objects; a literal would be one of small integers. */
+const NO_ITEMS = [stringAttribute('')].slice(1);
+
 export class AttributeSet implements Iterable<Attribute> {
   static readonly EMPTY = new AttributeSet([]);
   private text: string | undefined = undefined;
@@ -101,8 +104,15 @@ export class AttributeSet implements Iterable<Attribute> {
   fittingResult: Type | undefined = undefined;
   /** @internal */
   fitsFunction = false;
+  /** @internal */
+  findings: unknown = undefined;
 
-  private constructor(readonly items: readonly Attribute[]) {}
+  readonly items: readonly Attribute[];
+
+  private constructor(items: readonly Attribute[]) {
+    // V8 has several kinds of array, and code that meets only one is faster.
+    this.items = NO_ITEMS.concat(items);
+  }
 
   /** A name stands for the attribute without a value. Of two with one name, the later wins. */
   static of(...attributes: readonly (Attribute | string)[]): AttributeSet {
@@ -157,6 +167,10 @@ export class AttributeSet implements Iterable<Attribute> {
 /** The attributes of a function or call: its own, its result's and each parameter's. */
 export class AttributeList {
   static readonly EMPTY = new AttributeList();
+  /** @internal The bitcode writer's cache. */
+  numberedBy: unknown = undefined;
+  /** @internal */
+  number = 0;
 
   constructor(
     readonly fn = AttributeSet.EMPTY,

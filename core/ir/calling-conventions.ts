@@ -19,11 +19,12 @@ export const CALLING_CONVENTIONS: ReadonlyMap<string, number> = new Map(
   }),
 );
 
+const names = new Map([[0, '']]);
+
 export function callingConventionName(number: number): string {
-  if (number === 0) return '';
-  for (const [name, known] of CALLING_CONVENTIONS) if (known === number) return name;
-  return `cc${number}`;
+  if (names.size === 1) for (const [name, known] of CALLING_CONVENTIONS) if (!names.has(known)) names.set(known, name);
+  return names.get(number) ?? `cc${number}`;
 }
 
 export const callingConventionNumber = (name: string): number =>
-  CALLING_CONVENTIONS.get(name) ?? Number(name.slice('cc'.length));
+  name === '' ? 0 : (CALLING_CONVENTIONS.get(name) ?? Number(name.slice('cc'.length)));

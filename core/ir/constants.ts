@@ -5,7 +5,7 @@ import type { Func } from './function.ts';
 import type { Opcode, Predicate } from './opcodes.ts';
 import { bytesToText, textToBytes } from './strings.ts';
 import { arrayType, I1, I8, memberCount, memberType, vectorType } from './types.ts';
-import type { FloatType, FunctionType, IntType, Type } from './types.ts';
+import type { FloatType, FunctionType, IntType, Type, VectorType } from './types.ts';
 import { addUse, setValueKind, type Use, type User, Value, ValueKind } from './value.ts';
 
 const NO_OPERANDS: readonly never[] = [];
@@ -366,6 +366,11 @@ export const vector = (lanes: readonly Constant[]): Constant =>
 /** `lane` in every lane of a vector type; `lane` itself for a scalar type. */
 export function splat(type: Type, lane: Constant): Constant {
   if (type.kind !== 'vector') return lane;
+  const table = (lane.derived ??= new Map());
+  return table.get(type) ?? intern(table, type, makeSplat(type, lane));
+}
+
+function makeSplat(type: VectorType, lane: Constant): Constant {
   if (lane.isZero) return zero(type);
   return type.scalable ? constantExpr('splat', type, [lane]) : aggregate(type, Array<Constant>(type.length).fill(lane));
 }

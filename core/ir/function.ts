@@ -8,7 +8,7 @@ import type { Instruction, Writable } from './instruction.ts';
 import { Argument, type LocalValue } from './local-value.ts';
 import type { Opcode } from './opcodes.ts';
 import type { FunctionType, PointerType, Type } from './types.ts';
-import { addUse, logUse, ValueKind } from './value.ts';
+import { addUse, kindOf, logUse, ValueKind } from './value.ts';
 import type { CallInst, InstructionOf } from './views.ts';
 
 /** How much is known of the uses in a body. See `value.ts`. */
@@ -315,7 +315,7 @@ export class Func extends GlobalValue implements Iterable<Instruction> {
         const { operands } = user;
         for (let index = 0; index < operands.length; index++) {
           const operand = operands[index];
-          if (operand.valueKind <= ValueKind.block) operand.counted++;
+          if (kindOf(operand) <= ValueKind.block) operand.counted++;
         }
       }
     }
@@ -332,7 +332,7 @@ export class Func extends GlobalValue implements Iterable<Instruction> {
         const { operands } = user;
         for (let index = 0; index < operands.length; index++) {
           const operand = operands[index];
-          if (operand.valueKind <= ValueKind.block) logUse(operand, user, index);
+          if (kindOf(operand) <= ValueKind.block) logUse(operand, user, index);
           else addUse(operand, user, index);
         }
       }

@@ -25,7 +25,8 @@ export class ValueMetadata {
   /** @internal */
   track(value: Value): void {
     this.current = value;
-    if (value.useLog !== null) (value.wrappers ??= []).push(this);
+    if (value.wrappers) value.wrappers.push(this);
+    else if (value.useLog !== null) value.wrappers = [this];
   }
 }
 
@@ -49,10 +50,14 @@ export type DebugField = Metadata | number | bigint | boolean | null | undefined
 
 /** A tuple `!{...}`, or with a `schema` a debug-info node. Use `tuple` and `debugNode` to make one. */
 export class MDNode {
-  /** @internal Counts edits, so that a writer can tell that what it wrote early is out of date. */
-  edits = 0;
-  /** @internal Scratch space for the writer at work. */
-  mark: unknown = undefined;
+  /** @internal The uniquer of the writer at work, which must hear of edits. The next two fields are its own. */
+  watcher: { isOutOfDate: boolean } | undefined = undefined;
+  /** @internal The first node that it saw among those equal to this one. */
+  canonical: MDNode = this;
+  /** @internal */
+  serial = 0;
+  /** @internal Scratch space in which a reader or writer keeps a number. */
+  slot = -1;
 
   /** @internal */
   constructor(
@@ -79,13 +84,13 @@ export class MDNode {
   set(key: number | string, value: DebugField | Value): void {
     const index = typeof key === 'number' ? key : this.schema?.indexOf.get(key);
     if (index === undefined) throw new Error(`!${this.kind ?? '{}'} has no field '${key}'`);
-    this.edits++;
+    if (this.watcher) this.watcher.isOutOfDate = true;
     this.values[index] = wrap(value);
   }
 
   /** Replaces all members of a tuple. */
   setItems(items: readonly (DebugField | Value)[]): void {
-    this.edits++;
+    if (this.watcher) this.watcher.isOutOfDate = true;
     this.values = items.map(wrap);
   }
 

@@ -2,7 +2,7 @@
 import { Constant, type ExpressionDetails, numberOf } from './constants.ts';
 import { Form, type OpcodeInfo } from './opcodes.ts';
 import { I1, I32, memberType, nestedMemberType, pointerType, type Type, withScalar } from './types.ts';
-import type { Value } from './value.ts';
+import { typeOf, type Value } from './value.ts';
 
 export const compareType = (operand: Type): Type => withScalar(operand, I1);
 
@@ -22,11 +22,12 @@ export function gepElementType(sourceType: Type, operands: readonly Value[]): Ty
 
 /** The result type of a `getelementptr`. Undefined if its operands do not fit. */
 export function gepType(sourceType: Type, operands: readonly Value[]): Type | undefined {
-  const base = operands[0].type.scalar;
+  const base = typeOf(operands[0]).scalar;
   const element = gepElementType(sourceType, operands);
   if (base.kind !== 'pointer' || !element) return undefined;
   const pointer = base.pointee ? pointerType(base.addressSpace, element) : base;
-  for (const { type } of operands) if (type.kind === 'vector') return withScalar(type, pointer);
+  for (let i = 0; i < operands.length; i++)
+    if (typeOf(operands[i]).kind === 'vector') return withScalar(operands[i].type, pointer);
   return pointer;
 }
 

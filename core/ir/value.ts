@@ -120,6 +120,18 @@ export abstract class Value {
   protected logUses(): void {}
 }
 
+/**
+ * @internal V8 learns at each place in the code which classes of value pass by, and compiles again for each new one.
+ * Hot code reads any operand through these, so that there is one such place.
+ */
+export const typeOf = (value: Value): Type => value.type;
+/** @internal */
+export const kindOf = (value: Value): ValueKind => value.valueKind;
+/** @internal For a constant or a local value. */
+export const slotOf = (value: Value): number => (value as Constant).slot;
+/** @internal Whether the value keeps track of its uses. */
+export const isTracked = (value: Value): boolean => value.useLog !== null;
+
 /** An operand that was set to a value, to another and back again is logged twice. */
 function withoutRepeats(uses: Use[]): Use[] {
   const seen = new Map<User, Set<number>>();

@@ -18,7 +18,7 @@ function printed(module: Module | undefined, print: (printer: GlobalPrinter) => 
   const printer = new GlobalPrinter();
   printer.followVersion(module?.dialect.version ?? 0);
   print(printer);
-  return decode(printer.out.finish());
+  return decode(printer.out.cut());
 }
 
 export const printModule = (module: Module): string => decode(new TextWriter(module).finish());

@@ -4,7 +4,6 @@ import type { LocalValue } from '../ir/local-value.ts';
 import { MDNode } from '../ir/metadata.ts';
 import type { Module } from '../ir/module.ts';
 import { GlobalPrinter } from '../text/write/globals.ts';
-import { Output } from '../text/write/output.ts';
 import { metadataNameText } from '../text/write/printer.ts';
 
 /**
@@ -65,12 +64,11 @@ export class Snapshots {
 
   private printed(print: (printer: GlobalPrinter) => void): string {
     const { printer } = this;
-    printer.out = new Output();
     printer.followVersion(this.module.dialect.version);
     print(printer);
     const decoder = new TextDecoder();
     return printer.out
-      .finish()
+      .cut()
       .map((chunk) => decoder.decode(chunk))
       .join('')
       .trimEnd();

@@ -3,7 +3,7 @@ import type { Attribute, AttributeList, AttributeSet, IntRange } from '../ir/att
 import type { Func } from '../ir/function.ts';
 import { isLlvmIntrinsic } from '../ir/intrinsics.ts';
 import { type FunctionType, isSized, type Type, VOID } from '../ir/types.ts';
-import type { Value } from '../ir/value.ts';
+import { typeOf, type Value } from '../ir/value.ts';
 
 type Fits = (type: Type, attribute: Attribute) => boolean;
 
@@ -88,19 +88,42 @@ function valueProblem(set: AttributeSet, place: Place, type: Type): string | und
   return misplacedIn(set, place) ?? problem ?? clashIn(set);
 }
 
+/** What is known of a set, whatever it stands on. */
+class Findings {
+  /** Whether it has an attribute whose fit depends on the rest of the function. */
+  readonly isSpecial: boolean;
+  readonly parameterTypes = new Set<Type>();
+  readonly resultTypes = new Set<Type>();
+
+  constructor(set: AttributeSet) {
+    this.isSpecial = ['sret', 'byval', 'returned', 'immarg', 'builtin'].some((name) => hasOwn(set, name));
+  }
+}
+
+const findingsOf = (set: AttributeSet): Findings => (set.findings ??= new Findings(set)) as Findings;
+
 function parameterProblem(set: AttributeSet, type: Type, index: number, result: Type): string | undefined {
-  const [isResult, isReturned] = [hasOwn(set, 'sret'), hasOwn(set, 'returned')];
-  if (isResult && index > 1) return 'only the first or second parameter can be sret';
-  const isAlike = type.kind === result.kind && type.bits === result.bits;
-  if (isReturned && !isAlike) return `a parameter of type ${type} cannot be returned as ${result}`;
-  const problem = valueProblem(set, 'parameter', type);
-  if (problem === undefined && !isResult && !isReturned) set.fittingParameter = type;
+  const { isSpecial, parameterTypes } = findingsOf(set);
+  if (isSpecial) {
+    if (index > 1 && hasOwn(set, 'sret')) return 'only the first or second parameter can be sret';
+    if ((type.kind !== result.kind || type.bits !== result.bits) && hasOwn(set, 'returned'))
+      return `a parameter of type ${type} cannot be returned as ${result}`;
+  }
+  const problem = valueProblemOnce(set, 'parameter', type, parameterTypes);
+  if (problem === undefined && !isSpecial) set.fittingParameter = type;
   return problem;
 }
 
 function resultProblem(set: AttributeSet, type: Type): string | undefined {
-  const problem = valueProblem(set, 'result', type);
+  const problem = valueProblemOnce(set, 'result', type, findingsOf(set).resultTypes);
   if (problem === undefined) set.fittingResult = type;
+  return problem;
+}
+
+function valueProblemOnce(set: AttributeSet, place: Place, type: Type, fitting: Set<Type>): string | undefined {
+  if (fitting.has(type)) return undefined;
+  const problem = valueProblem(set, place, type);
+  if (problem === undefined) fitting.add(type);
   return problem;
 }
 
@@ -123,7 +146,7 @@ export function attributesProblem(
     const set = sets[index];
     if (set.items.length === 0) continue;
     if (index >= count) return 'there are attributes for a parameter that does not exist';
-    const type = index < params.length ? params[index] : args[index].type;
+    const type = index < params.length ? params[index] : typeOf(args[index]);
     const problem = set.fittingParameter === type ? undefined : parameterProblem(set, type, index, result);
     if (problem !== undefined) return problem;
   }
@@ -134,7 +157,8 @@ export function attributesProblem(
 
 export function functionAttributesProblem(fn: Func): string | undefined {
   const { attributes, functionType, isIntrinsic } = fn;
-  if (hasOwn(attributes.fn, 'builtin')) return 'only a call can have the attribute builtin';
+  if (findingsOf(attributes.fn).isSpecial && hasOwn(attributes.fn, 'builtin'))
+    return 'only a call can have the attribute builtin';
   // LLVM replaces the attributes of its own intrinsics, once its parser has taken them.
   if (isIntrinsic && isLlvmIntrinsic(fn.name))
     return (
@@ -142,18 +166,23 @@ export function functionAttributesProblem(fn: Func): string | undefined {
       misplacedIn(attributes.result.without('nocapture'), 'result') ??
       attributes.params.map((set) => misplacedIn(set, 'parameter')).find(Boolean)
     );
-  for (const { items } of attributes.params) {
-    for (const { name, form } of items) {
-      if (name === 'immarg' && form === 'flag' && !isIntrinsic)
-        return 'only an intrinsic can have the attribute immarg';
-      if (form !== 'type') continue;
-      if (name === 'sret' && functionType.result !== VOID) return 'a function with an sret parameter must return void';
-      if (
-        (name === 'sret' && fn.callingConv === 'spir_kernel') ||
-        (fn.callingConv === 'amdgpu_kernel' && /^(sret|byval)$/.test(name))
-      )
-        return `a function with the ${fn.callingConv} convention cannot have a ${name} parameter`;
-    }
+  const { params } = attributes;
+  for (let index = 0; index < params.length; index++) {
+    const problem = findingsOf(params[index]).isSpecial ? specialParameterProblem(params[index], fn) : undefined;
+    if (problem !== undefined) return problem;
   }
-  return attributesProblem(attributes, functionType, [], functionType.params.length);
+  return attributesProblem(attributes, functionType, NO_ARGUMENTS, functionType.params.length);
+}
+
+const NO_ARGUMENTS: readonly Value[] = [];
+
+function specialParameterProblem(
+  set: AttributeSet,
+  { isIntrinsic, returnType, callingConv }: Func,
+): string | undefined {
+  if (!isIntrinsic && hasOwn(set, 'immarg')) return 'only an intrinsic can have the attribute immarg';
+  if (returnType !== VOID && hasOwn(set, 'sret')) return 'a function with an sret parameter must return void';
+  const barred = callingConv === 'spir_kernel' ? ['sret'] : callingConv === 'amdgpu_kernel' ? ['sret', 'byval'] : [];
+  const name = barred.find((each) => hasOwn(set, each));
+  return name && `a function with the ${callingConv} convention cannot have a ${name} parameter`;
 }

@@ -59,7 +59,7 @@ export class DebugInfoCheck {
   private readonly owners = new Map<MDNode, Func>();
 
   faultIn(fn: Func): InvalidIR | undefined {
-    const own = fn.getMetadata('dbg');
+    const own = fn.attachments.length ? fn.getMetadata('dbg') : undefined;
     if (!own) return undefined;
     if (own.kind !== 'DISubprogram') return invalid(fn, 'the !dbg attachment is no subprogram');
     if (fn.isDeclaration)

@@ -18,6 +18,7 @@ export const invalid = (value: Value | undefined, problem: string): InvalidIR =>
 export function constantProblem(constant: Constant, module: Module | undefined): string | undefined {
   if (constant instanceof GlobalValue)
     return constant.parent === module ? undefined : `this uses @${constant.name}, which is not in the module`;
+  if (!constant.refersToGlobal) return undefined;
   for (const operand of constant.operands) {
     const problem = operand.refersToGlobal ? constantProblem(operand, module) : undefined;
     if (problem !== undefined) return problem;
@@ -38,26 +39,28 @@ const FIXED_ARITY = /^(spir_kernel|amdgpu_(kernel|[cghpv]s)|ptx_(kernel|device)|
 
 function functionProblem(fn: Func): string | undefined {
   const { params, result, variadic } = fn.functionType;
-  if (fn.isIntrinsic && !fn.isDeclaration) return 'an intrinsic cannot have a body';
-  if (fn.linkage === 'common' || fn.linkage === 'appending') return `a function cannot have ${fn.linkage} linkage`;
-  if (!fn.isIntrinsic && params.includes(METADATA)) return 'only an intrinsic can take metadata';
-  if ((fn.callingConv === 'spir_kernel' || fn.callingConv === 'amdgpu_kernel') && result.kind !== 'void')
-    return `a function with the ${fn.callingConv} convention must return void`;
-  if (variadic && FIXED_ARITY.test(fn.callingConv))
-    return `a function with the ${fn.callingConv} convention cannot be variadic`;
+  const { linkage, callingConv } = fn.properties;
+  const { isIntrinsic } = fn;
+  if (isIntrinsic && !fn.isDeclaration) return 'an intrinsic cannot have a body';
+  if (linkage === 'common' || linkage === 'appending') return `a function cannot have ${linkage} linkage`;
+  if (!isIntrinsic && params.includes(METADATA)) return 'only an intrinsic can take metadata';
+  if ((callingConv === 'spir_kernel' || callingConv === 'amdgpu_kernel') && result.kind !== 'void')
+    return `a function with the ${callingConv} convention must return void`;
+  if (variadic && FIXED_ARITY.test(callingConv))
+    return `a function with the ${callingConv} convention cannot be variadic`;
   return functionAttributesProblem(fn);
 }
 
 function globalProblem(global: GlobalValue): string | undefined {
-  const { linkage, isDeclaration, type, valueType } = global;
+  const { isDeclaration, type, valueType, operands } = global;
+  const { linkage, visibility, comdat } = global.properties;
   if (isDeclaration && linkage !== 'external' && linkage !== 'extern_weak')
     return `a declaration cannot have ${linkage} linkage`;
   if (!isDeclaration && linkage === 'extern_weak') return 'a definition cannot have extern_weak linkage';
-  if (global.hasLocalLinkage && global.visibility)
-    return `a global with ${linkage} linkage cannot be ${global.visibility}`;
-  if (isDeclaration && global.comdat) return 'a declaration cannot be in a comdat';
+  if (visibility !== '' && global.hasLocalLinkage) return `a global with ${linkage} linkage cannot be ${visibility}`;
+  if (isDeclaration && comdat) return 'a declaration cannot be in a comdat';
   if (type.pointee && type.pointee !== valueType) return `the global holds ${valueType}, but its type is ${type}`;
-  const foreign = global.operands.map((operand) => constantProblem(operand, global.parent)).find(Boolean);
+  const foreign = operands.length && operands.map((operand) => constantProblem(operand, global.parent)).find(Boolean);
   if (foreign) return foreign;
   if (global instanceof GlobalAlias)
     return global.keyword === 'alias' && global.target.type !== type
@@ -68,8 +71,9 @@ function globalProblem(global: GlobalValue): string | undefined {
 
 /** Throws a `UserError` at the first fault. */
 export function verifyGlobals(module: Module): void {
-  for (const global of module.globals) {
+  const check = (global: GlobalValue): void => {
     const problem = globalProblem(global);
     if (problem !== undefined) throw invalid(global, problem);
-  }
+  };
+  module.globals.forEach(check);
 }

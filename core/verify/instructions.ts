@@ -1,5 +1,5 @@
 /** Checks that one instruction's operands, result and details fit each other. */
-import type { AnyInstruction } from '../ir/any-instruction.ts';
+import type { AnyInstruction, CallSite } from '../ir/any-instruction.ts';
 import { isValidCast } from '../ir/casts.ts';
 import { Constant, ConstantInt } from '../ir/constants.ts';
 import { Func } from '../ir/function.ts';
@@ -16,18 +16,21 @@ import {
 } from '../ir/opcodes.ts';
 import { compareType, gepType } from '../ir/result-types.ts';
 import { type FunctionType, I1, isSized, LABEL, METADATA, nestedMemberType, type Type, VOID } from '../ir/types.ts';
+import { typeOf } from '../ir/value.ts';
 import { attributesProblem, holdsFloats } from './attributes.ts';
 import { invokeProblem, mustTailProblem, padProblem } from './calls.ts';
 import { calleeProblem } from './intrinsics.ts';
 
 /** What is wrong, or undefined. */
-type Problem = string | undefined;
+export type Problem = string | undefined;
 
 const INT_PREDICATE_SET = new Set<unknown>(INT_PREDICATES);
 const FLOAT_PREDICATE_SET = new Set<unknown>(FLOAT_PREDICATES);
 
 const mismatch = (what: string, found: Type, wanted: Type): Problem =>
-  found === wanted ? undefined : `${what} has the type ${found}, but ${wanted} is expected`;
+  found === wanted ? undefined : describeMismatch(what, found, wanted);
+const describeMismatch = (what: string, found: Type, wanted: Type): string =>
+  `${what} has the type ${found}, but ${wanted} is expected`;
 
 export function instructionProblem(instruction: Instruction, fn: Func): Problem {
   const { info, operands, type } = instruction;
@@ -38,39 +41,40 @@ export function instructionProblem(instruction: Instruction, fn: Func): Problem 
       if (type.scalar.kind !== info.domain)
         return `${info.name} works on ${info.domain === 'int' ? 'integers' : 'floats'}, not on ${type}`;
       return (
-        mismatch('the first operand', operands[0].type, type) ?? mismatch('the second operand', operands[1].type, type)
+        mismatch('the first operand', typeOf(operands[0]), type) ??
+        mismatch('the second operand', typeOf(operands[1]), type)
       );
     case Form.call:
       return callProblem(instruction as AnyInstruction, fn);
     case Form.cast:
-      return isValidCast(info.name as CastOpcode, operands[0].type, type)
+      return isValidCast(info.name as CastOpcode, typeOf(operands[0]), type)
         ? undefined
-        : `cannot ${info.name} ${operands[0].type} to ${type}`;
+        : `cannot ${info.name} ${typeOf(operands[0])} to ${type}`;
     case Form.compare:
       return compareProblem(instruction);
     case Form.plain:
       return plainProblem(instruction);
     case Form.phi:
-      for (const operand of operands)
-        if (operand.type !== type) return mismatch('an incoming value', operand.type, type);
+      for (let index = 0; index < operands.length; index++)
+        if (typeOf(operands[index]) !== type) return mismatch('an incoming value', operands[index].type, type);
       return type.kind === 'token' || type === LABEL || type === METADATA
         ? `there are no phis of type ${type}`
         : undefined;
     case Form.load:
-      return accessProblem(instruction, operands[0].type, type);
+      return accessProblem(instruction, typeOf(operands[0]), type);
     case Form.store:
-      return accessProblem(instruction, operands[1].type, operands[0].type);
+      return accessProblem(instruction, typeOf(operands[1]), typeOf(operands[0]));
     case Form.gep:
       return gepProblem(instruction);
     case Form.br:
-      if (operands.length === 1) return mismatch('the target', operands[0].type, LABEL);
+      if (operands.length === 1) return mismatch('the target', typeOf(operands[0]), LABEL);
       return (
-        mismatch('the condition', operands[0].type, I1) ??
-        mismatch('a target', operands[1].type, LABEL) ??
-        mismatch('a target', operands[2].type, LABEL)
+        mismatch('the condition', typeOf(operands[0]), I1) ??
+        mismatch('a target', typeOf(operands[1]), LABEL) ??
+        mismatch('a target', typeOf(operands[2]), LABEL)
       );
     case Form.ret:
-      return mismatch('the returned value', operands.length ? operands[0].type : VOID, fn.returnType);
+      return mismatch('the returned value', operands.length ? typeOf(operands[0]) : VOID, fn.returnType);
     case Form.shuffle:
       return shuffleProblem(instruction);
     default:
@@ -79,38 +83,39 @@ export function instructionProblem(instruction: Instruction, fn: Func): Problem 
 }
 
 function compareProblem({ info, operands, type, detail }: Instruction): Problem {
-  const compared = operands[0].type;
+  const compared = typeOf(operands[0]);
   const { kind } = compared.scalar;
   if (kind !== info.domain && !(info.domain === 'int' && kind === 'pointer'))
     return `${info.name} cannot compare values of type ${compared}`;
   if (!(info.domain === 'int' ? INT_PREDICATE_SET : FLOAT_PREDICATE_SET).has(detail))
     return `${info.name} has no predicate '${detail}'`;
   return (
-    mismatch('the second operand', operands[1].type, compared) ?? mismatch('the result', type, compareType(compared))
+    mismatch('the second operand', typeOf(operands[1]), compared) ?? mismatch('the result', type, compareType(compared))
   );
 }
 
 function plainProblem({ info, operands, type }: Instruction): Problem {
   const { name } = info;
   if (name === 'unreachable' || name === 'resume') return undefined;
-  const first = operands[0].type;
+  const first = typeOf(operands[0]);
   if (name === 'select') {
     if (first !== I1 && first !== compareType(type))
       return `a select of ${type} cannot have a condition of type ${first}`;
     return (
-      mismatch('the first choice', operands[1].type, type) ?? mismatch('the second choice', operands[2].type, type)
+      mismatch('the first choice', typeOf(operands[1]), type) ??
+      mismatch('the second choice', typeOf(operands[2]), type)
     );
   }
   if (name === 'fneg' && first.scalar.kind !== 'float') return `fneg works on floats, not on ${first}`;
   if (name === 'fneg' || name === 'freeze') return mismatch('the result', type, first);
   if (first.kind !== 'vector') return `${name} works on vectors, not on ${first}`;
-  if (operands[operands.length - 1].type.kind !== 'int') return `the index of ${name} must be an integer`;
+  if (typeOf(operands[operands.length - 1]).kind !== 'int') return `the index of ${name} must be an integer`;
   if (name === 'extractelement') return mismatch('the result', type, first.element);
-  return mismatch('the element', operands[1].type, first.element) ?? mismatch('the result', type, first);
+  return mismatch('the element', typeOf(operands[1]), first.element) ?? mismatch('the result', type, first);
 }
 
 function shuffleProblem({ operands, type, detail }: Instruction): Problem {
-  const source = operands[0].type;
+  const source = typeOf(operands[0]);
   const mask = detail as readonly number[];
   if (
     source.kind !== 'vector' ||
@@ -119,9 +124,10 @@ function shuffleProblem({ operands, type, detail }: Instruction): Problem {
     type.length !== mask.length
   )
     return `this mask cannot shuffle ${source} into ${type}`;
-  for (const lane of mask)
-    if (!(lane >= -1 && lane < 2 * source.length)) return `the mask picks lane ${lane} of two ${source}`;
-  return mismatch('the second vector', operands[1].type, source);
+  for (let index = 0; index < mask.length; index++)
+    if (!(mask[index] >= -1 && mask[index] < 2 * source.length))
+      return `the mask picks lane ${mask[index]} of two ${source}`;
+  return mismatch('the second vector', typeOf(operands[1]), source);
 }
 
 function pointerProblem(pointer: Type, pointee: Type): Problem {
@@ -136,14 +142,11 @@ function accessProblem({ info, alignment, detail }: Instruction, pointer: Type, 
   if ((alignment & (alignment - 1)) !== 0 || alignment < 0) return `the alignment ${alignment} is not a power of two`;
   if (detail !== undefined) {
     const { ordering } = detail as Atomic;
-    const barred =
-      info.form === Form.load
-        ? ['release', 'acq_rel']
-        : info.form === Form.store
-          ? ['acquire', 'acq_rel']
-          : ['unordered'];
-    if (barred.includes(ordering)) return `${info.name} cannot be ${ordering}`;
-    if (!['int', 'float', 'pointer'].includes(accessed.scalar.kind)) return `there is no atomic access to ${accessed}`;
+    const wrongWay = info.form === Form.load ? 'release' : 'acquire';
+    if (info.form === Form.atomic ? ordering === 'unordered' : ordering === wrongWay || ordering === 'acq_rel')
+      return `${info.name} cannot be ${ordering}`;
+    const { kind } = accessed.scalar;
+    if (kind !== 'int' && kind !== 'float' && kind !== 'pointer') return `there is no atomic access to ${accessed}`;
     const { bits } = accessed;
     if (bits !== 0 && (bits < 8 || (bits & (bits - 1)) !== 0)) return `an atomic access cannot be ${bits} bits wide`;
   }
@@ -153,7 +156,7 @@ function accessProblem({ info, alignment, detail }: Instruction, pointer: Type, 
 function gepProblem({ operands, type, auxType }: Instruction): Problem {
   const sourceType = auxType!;
   for (let index = 1; index < operands.length; index++) {
-    const indexType = operands[index].type;
+    const indexType = typeOf(operands[index]);
     if (indexType.scalar.kind !== 'int') return `an index must be an integer, not ${indexType}`;
     if (indexType.kind === 'vector' && (type.kind !== 'vector' || type.length !== indexType.length))
       return 'the vectors in a getelementptr must have one length';
@@ -161,22 +164,25 @@ function gepProblem({ operands, type, auxType }: Instruction): Problem {
   if (operands.length > 1 && !isSized(sourceType)) return `cannot index over ${sourceType}, which has no size`;
   const wanted = gepType(sourceType, operands);
   return (
-    pointerProblem(operands[0].type.scalar, sourceType) ??
+    pointerProblem(typeOf(operands[0]).scalar, sourceType) ??
     (wanted ? mismatch('the result', type, wanted) : `these indices do not fit ${sourceType}`)
   );
 }
 
 function callProblem(call: AnyInstruction, fn: Func): Problem {
-  const { operands, callee, argCount } = call;
+  const { operands } = call;
+  const site = call.detail as CallSite;
+  const callee = operands[operands.length - 1];
+  const argCount = operands.length - site.trailing;
   const signature = call.auxType as FunctionType;
   const { params } = signature;
   if (signature.variadic ? argCount < params.length : argCount !== params.length)
     return `the call has ${argCount} arguments, but its type ${signature} has ${params.length}`;
   for (let index = 0; index < params.length; index++) {
-    if (operands[index].type !== params[index])
-      return mismatch(`argument ${index + 1}`, operands[index].type, params[index]);
+    if (typeOf(operands[index]) !== params[index])
+      return mismatch(`argument ${index + 1}`, typeOf(operands[index]), params[index]);
   }
-  let problem = attributesProblem(call.site.attributes, signature, operands, argCount);
+  let problem = attributesProblem(site.attributes, signature, operands, argCount);
   if (
     callee instanceof Func &&
     (callee.plainAs?.type !== signature || callee.plainAs.name !== callee.label || callee.valueType !== signature)
@@ -184,16 +190,16 @@ function callProblem(call: AnyInstruction, fn: Func): Problem {
     problem ??= calleeProblem(call, callee);
   if (call.flagBits & Flag.musttail) problem ??= mustTailProblem(call, fn);
   if (call.info.name === 'invoke') problem ??= invokeProblem(call);
-  return problem ?? pointerProblem(callee.type, signature) ?? mismatch('the result', call.type, signature.result);
+  return problem ?? pointerProblem(typeOf(callee), signature) ?? mismatch('the result', call.type, signature.result);
 }
 
 function switchProblem({ operands }: Instruction): Problem {
-  const { type } = operands[0];
+  const type = typeOf(operands[0]);
   if (type.kind !== 'int') return `cannot switch on ${type}`;
   const seen = new Set<unknown>();
   for (let index = 0; index < operands.length; index += 2) {
     const value = operands[index];
-    if (operands[index + 1].type !== LABEL) return 'a switch must go to blocks';
+    if (typeOf(operands[index + 1]) !== LABEL) return 'a switch must go to blocks';
     if (index === 0) continue;
     if (!(value instanceof ConstantInt) || value.type !== type) return `a case must be a constant of type ${type}`;
     if (seen.has(value)) return `the case ${value.signed} is listed twice`;
@@ -207,7 +213,7 @@ function atomicProblem(instruction: Instruction): Problem {
   const { ordering, failureOrdering, operation } = instruction.detail as Atomic;
   if (opcode === 'fence')
     return ordering === 'unordered' || ordering === 'monotonic' ? `a fence cannot be ${ordering}` : undefined;
-  const accessed = operands[1].type;
+  const accessed = typeOf(operands[1]);
   if (opcode === 'cmpxchg') {
     if (accessed.kind !== 'int' && accessed.kind !== 'pointer')
       return `cmpxchg works on integers and pointers, not on ${accessed}`;
@@ -216,8 +222,8 @@ function atomicProblem(instruction: Instruction): Problem {
   } else if (operation !== 'xchg' && accessed.scalar.kind !== (operation!.startsWith('f') ? 'float' : 'int'))
     return `atomicrmw ${operation} does not work on ${accessed}`;
   return (
-    accessProblem(instruction, operands[0].type, accessed) ??
-    mismatch('the new value', opcode === 'cmpxchg' ? operands[2].type : type, accessed)
+    accessProblem(instruction, typeOf(operands[0]), accessed) ??
+    mismatch('the new value', opcode === 'cmpxchg' ? typeOf(operands[2]) : type, accessed)
   );
 }
 
@@ -226,15 +232,15 @@ function rareProblem(instruction: Instruction, fn: Func): Problem {
   switch (info.form) {
     case Form.alloca:
       if (!isSized(auxType!)) return `cannot allocate ${auxType}, which has no size`;
-      return operands[0].type.kind === 'int'
+      return typeOf(operands[0]).kind === 'int'
         ? pointerProblem(type, auxType!)
         : 'the count of an alloca must be an integer';
     case Form.member: {
-      const member = nestedMemberType(operands[0].type, instruction.detail as number[]);
-      if (!member) return `${operands[0].type} has no member ${instruction.detail}`;
+      const member = nestedMemberType(typeOf(operands[0]), instruction.detail as number[]);
+      if (!member) return `${typeOf(operands[0])} has no member ${instruction.detail}`;
       return operands.length === 1
         ? mismatch('the result', type, member)
-        : (mismatch('the member', operands[1].type, member) ?? mismatch('the result', type, operands[0].type));
+        : (mismatch('the member', typeOf(operands[1]), member) ?? mismatch('the result', type, typeOf(operands[0])));
     }
     case Form.switch:
       return switchProblem(instruction);
@@ -248,7 +254,7 @@ function rareProblem(instruction: Instruction, fn: Func): Problem {
         return 'the clauses of a landingpad must be constants';
       if (/pad$|^catchswitch$/.test(info.name)) return padProblem(instruction, fn);
       if (info.name !== 'indirectbr') return undefined;
-      return operands[0].type.kind === 'pointer' && operands.slice(1).every((target) => target.type === LABEL)
+      return typeOf(operands[0]).kind === 'pointer' && operands.slice(1).every((target) => target.type === LABEL)
         ? undefined
         : 'indirectbr takes a pointer and blocks';
   }

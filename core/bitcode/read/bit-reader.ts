@@ -2,15 +2,13 @@
 import { UserError } from '../../ir/source.ts';
 import { bytesToText } from '../../ir/strings.ts';
 import { BlockId, Code, Encoding, Entry } from '../codes.ts';
+import { Abbreviation, FIELD_SIZE, UNABBREVIATED } from './abbreviation.ts';
 
 /** What `next` returns in place of a record's code. */
 export const enum Step {
   endBlock = -1,
   subBlock = -2,
 }
-
-/** Encodings and their arguments, alternating. */
-type Abbreviation = readonly number[];
 
 interface Scope {
   readonly width: number;
@@ -23,10 +21,8 @@ const CHAR6 = 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._'
 const NO_ABBREVIATIONS: readonly Abbreviation[] = [];
 const NO_BYTES: Uint8Array = new Uint8Array(0);
 const SHORT_TEXT = 256;
-const UNABBREVIATED: Abbreviation = [Encoding.vbr, 6, Encoding.array, 6, Encoding.vbr, 6];
 /** Of the abbreviations in a block, and of the operands of each. */
 const MOST_ABBREVIATED = 1024;
-const NO_ARRAY = 2 ** 30 - 1;
 
 /** The 32 bits at a position; zeros past the end of the input. */
 function peek(words: Int32Array, position: number): number {
@@ -48,8 +44,10 @@ export class BitReader {
   private scope: Scope;
   private readonly outerScopes: Scope[] = [];
   /** The operands, in halves. Few have a high half, so those are cleared only after a record that set one. */
-  private lows = new Int32Array(MOST_ABBREVIATED);
+  private lows: Int32Array;
   private highs = new Int32Array(MOST_ABBREVIATED);
+  /** The record's code, and then the same memory as `lows`. */
+  private fields = new Int32Array(MOST_ABBREVIATED + 1);
   private hasHighs = false;
   /** The high half of the number that was just read. */
   private high = 0;
@@ -60,6 +58,7 @@ export class BitReader {
   ) {
     const aligned = bytes.byteOffset % 4 ? Uint8Array.from(bytes) : bytes;
     this.bytes = aligned;
+    this.lows = this.fields.subarray(1);
     this.words = new Int32Array(aligned.buffer, aligned.byteOffset, aligned.length >>> 2);
     this.scope = { width: 2, end: this.words.length * 32, abbreviations: NO_ABBREVIATIONS };
   }
@@ -212,75 +211,79 @@ export class BitReader {
       parts.push(hasWidth && !argument ? Encoding.literal : encoding, argument);
     }
     if (!parts.length || parts.length > 2 * MOST_ABBREVIATED) this.fail('an abbreviation is malformed');
-    return [...known, parts];
+    return [...known, new Abbreviation(parts)];
   }
 
-  private grow(count: number): Int32Array<ArrayBuffer> {
-    const [lows, highs] = [new Int32Array(2 * count), new Int32Array(2 * count)];
-    lows.set(this.lows);
+  private grow(count: number): void {
+    const [fields, highs] = [new Int32Array(2 * count + 1), new Int32Array(2 * count)];
+    fields.set(this.fields);
     highs.set(this.highs);
-    this.highs = highs;
-    return (this.lows = lows);
+    [this.fields, this.lows, this.highs] = [fields, fields.subarray(1), highs];
+  }
+
+  private record(entry: number): number {
+    const { abbreviations } = this.scope;
+    if (entry - Entry.firstAbbreviation >= abbreviations.length) this.fail('a record has an unknown abbreviation');
+    const abbreviation = entry === Entry.unabbreviated ? UNABBREVIATED : abbreviations[entry - Entry.firstAbbreviation];
+    if (this.hasHighs) this.clearHighs();
+    this.readFields(abbreviation.layout, 0, FIELD_SIZE, 0, abbreviation.count);
+    this.count = abbreviation.count - 1;
+    this.at = 0;
+    if (abbreviation.tail !== undefined) this.readTail(abbreviation, abbreviation.tail);
+    if (abbreviation.char6.length !== 0) this.decodeChar6(abbreviation);
+    return this.fields[0] >= 0 ? this.fields[0] : this.fail('a record has a code that is out of range');
+  }
+
+  /** The last field that was read is its length. */
+  private readTail({ layout, count }: Abbreviation, tail: Encoding): void {
+    const length = this.fields[count - 1];
+    if (this.hasHighs && this.highs[count - 2] !== 0) this.fail('a length or a code is out of range');
+    this.count = count - 2;
+    if (tail === Encoding.blob) return this.readBlob(length);
+    const end = count - 1 + this.checkedLength(length, layout[count * FIELD_SIZE]);
+    if (end > this.fields.length) this.grow(end);
+    this.readFields(layout, count * FIELD_SIZE, 0, count - 1, end);
+    this.count = end - 1;
   }
 
   /** All of reading passes through this loop, so it calls nothing for a number that fits in one word. */
-  private record(entry: number): number {
-    const { words } = this;
-    const { abbreviations } = this.scope;
-    if (entry - Entry.firstAbbreviation >= abbreviations.length) this.fail('a record has an unknown abbreviation');
-    const parts = entry === Entry.unabbreviated ? UNABBREVIATED : abbreviations[entry - Entry.firstAbbreviation];
-    if (this.hasHighs) this.clearHighs();
-    let { position, lows } = this;
-    let code = 0;
-    // The code counts as the operand -1. The part behind an array is repeated up to `arrayEnd`.
-    let count = -1;
-    let arrayEnd = NO_ARRAY;
-    for (let part = 0; part < parts.length && count < arrayEnd;) {
-      const encoding = parts[part];
-      const width = parts[part + 1];
-      let value = width;
-      if (encoding !== Encoding.literal) {
-        let bits = peek(words, position);
-        if (encoding === Encoding.fixed || encoding === Encoding.char6) {
-          position += width;
-          value = bits & ~(-2 << (width - 1));
-          if (encoding === Encoding.char6) value = CHAR6.charCodeAt(value);
-        } else {
-          const more = 1 << (width - 1);
-          const mask = ~(-1 << (width - 1));
-          let used = width;
-          value = bits & mask;
-          for (let shift = width - 1; (bits & more) !== 0 && used <= 32; shift += width - 1, used += width) {
-            bits >>= width;
-            value |= (bits & mask) << shift;
-          }
-          if (used <= 32) position += used;
-          else {
-            value = this.readLong(position, width, count, encoding);
-            position = this.position;
-          }
-        }
+  private readFields(layout: Int32Array, first: number, step: number, from: number, to: number): void {
+    const { words, fields } = this;
+    let { position } = this;
+    for (let index = from, at = first; index < to; index++, at += step) {
+      const width = layout[at];
+      const mask = layout[at + 1];
+      const more = layout[at + 2];
+      let bits = peek(words, position);
+      let value = (bits & mask) | layout[at + 3];
+      let used = width;
+      for (let shift = width - 1; (bits & more) !== 0 && used <= 32; shift += width - 1, used += width) {
+        bits >>= width;
+        value |= (bits & mask) << shift;
       }
-      if (encoding === Encoding.array) {
-        this.position = position;
-        arrayEnd = count + this.checkedLength(value, parts[part + 3]);
-        if (arrayEnd > lows.length) lows = this.grow(arrayEnd);
-      } else if (encoding === Encoding.blob) position = this.readBlob(position, value);
-      else if (count++ < 0) code = value;
-      else lows[count - 1] = value;
-      if (arrayEnd === NO_ARRAY || encoding === Encoding.array) part += 2;
+      if (used <= 32) position += used;
+      else {
+        value = this.readLong(position, width, index - 1);
+        position = this.position;
+      }
+      fields[index] = value;
     }
     this.position = position;
-    this.count = count;
-    this.at = 0;
-    return code >= 0 ? code : this.fail('a record has a code that is out of range');
   }
 
-  private readLong(position: number, width: number, index: number, encoding: Encoding): number {
+  private decodeChar6({ char6, count }: Abbreviation): void {
+    const { fields } = this;
+    for (const field of char6) {
+      const [from, to] = field < count ? [field, field + 1] : [count - 1, this.count + 1];
+      for (let index = from; index < to; index++) fields[index] = CHAR6.charCodeAt(fields[index]);
+    }
+  }
+
+  private readLong(position: number, width: number, index: number): number {
     this.position = position;
     const low = this.vbr(width);
     if (this.high === 0) return low;
-    if (index < 0 || encoding !== Encoding.vbr) this.fail('a length or a code is out of range');
+    if (index < 0) this.fail('a length or a code is out of range');
     this.highs[index] = this.high;
     this.hasHighs = true;
     return low;
@@ -292,15 +295,12 @@ export class BitReader {
     this.hasHighs = false;
   }
 
-  /** Returns the position behind it. */
-  private readBlob(position: number, length: number): number {
-    this.position = position;
+  private readBlob(length: number): void {
     this.alignToWord();
     const start = this.position / 8;
     this.blob = this.bytes.subarray(start, start + this.checkedLength(length, 8));
     this.position += length * 8;
     this.alignToWord();
-    return this.position;
   }
 
   /** How many operands of the record were not taken yet. */
@@ -375,6 +375,14 @@ export class BitReader {
   pick<T>(table: readonly (T | undefined)[], index: number, what: string): T {
     const found = index >= 0 && index < table.length ? table[index] : undefined;
     return found === undefined ? this.fail(`there is no ${what} with the number ${index >>> 0}`) : found;
+  }
+
+  /** Whether all operands are the same, which no other way finds as quickly. */
+  get isUniform(): boolean {
+    const { lows, highs, count, hasHighs } = this;
+    for (let index = 1; index < count; index++)
+      if (lows[index] !== lows[0] || (hasHighs && highs[index] !== highs[0])) return false;
+    return true;
   }
 
   /** An alignment in bytes, from its logarithm plus one. */

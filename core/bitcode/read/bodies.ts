@@ -5,10 +5,11 @@ import { type Chain, link } from '../../ir/chain.ts';
 import { Constant } from '../../ir/constants.ts';
 import { Func } from '../../ir/function.ts';
 import { GlobalValue } from '../../ir/globals.ts';
+import type { Instruction } from '../../ir/instruction.ts';
 import { LocalValue } from '../../ir/local-value.ts';
 import { MetadataValue, NO_ATTACHMENTS, ValueMetadata } from '../../ir/metadata.ts';
 import type { BodyLoader } from '../../ir/module.ts';
-import { OPCODES } from '../../ir/opcodes.ts';
+import { Form, OPCODES } from '../../ir/opcodes.ts';
 import { VOID } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
 import type { DebugInst } from '../../ir/views.ts';
@@ -31,13 +32,10 @@ const SMALLEST_BLOCK = 2;
 
 export class Bodies implements BodyLoader {
   private readonly r: BitReader;
-  private readonly bodies = new Map<Func, Body>();
+  private readonly functions: Func[] = [];
   private readonly operands: Operands;
   private readonly reader: InstructionReader;
-  /** Of the body that is being read, without debug records. */
-  private instructions: AnyInstruction[] = [];
   private blockAddressUsers: Value[] = [];
-  private sharedValues = 0;
   private mentions: Map<GlobalValue, Func[]> | undefined = undefined;
 
   constructor(
@@ -52,15 +50,15 @@ export class Bodies implements BodyLoader {
 
   /** Notes that the block at hand is the body of `fn`, and passes over it. */
   skip(fn: Func): void {
-    this.bodies.set(fn, { position: this.r.position, metadata: undefined });
+    fn.bodySource = { position: this.r.position, metadata: undefined } satisfies Body;
+    this.functions.push(fn);
     this.r.skip();
   }
 
   /** Call once the rest of the module is read. */
   settle(): void {
-    this.sharedValues = this.context.valueCount;
     this.context.module.loader = this;
-    for (const fn of this.bodies.keys()) fn.hasUnreadAttachments = true;
+    for (const fn of this.functions) fn.hasUnreadAttachments = true;
     for (const fn of this.context.addressedBlocks.keys()) fn.load();
   }
 
@@ -68,7 +66,7 @@ export class Bodies implements BodyLoader {
   mentioning(global: GlobalValue): Iterable<Func> {
     if (!this.mentions) {
       const mentions = (this.mentions = new Map<GlobalValue, Func[]>());
-      for (const fn of this.bodies.keys()) {
+      for (const fn of this.functions) {
         if (fn.edits === 0) fn.borrow(() => noteMentions(fn, mentions));
       }
     }
@@ -91,12 +89,12 @@ export class Bodies implements BodyLoader {
     const { r, operands, context } = this;
     fn.beginRead();
     const body = this.enter(fn);
-    this.instructions = [];
     operands.blocks = [];
     this.readRecords(fn, body);
-    for (const id of operands.promised.keys()) r.fail(`there is no value with the number ${id}`);
+    if (operands.promised.size)
+      for (const id of operands.promised.keys()) r.fail(`there is no value with the number ${id}`);
     if (operands.unfinished.length) for (const finish of operands.unfinished.splice(0)) finish();
-    for (const block of context.addressedBlocks.get(fn)?.values() ?? [])
+    for (const block of (context.addressedBlocks.size && context.addressedBlocks.get(fn)?.values()) || [])
       if (block.parent !== fn) r.fail(`a blockaddress names a block that @${fn.name} does not have`);
     this.leave(fn, body);
     // They must take their addresses while the blocks still stand in the order of the file.
@@ -106,11 +104,12 @@ export class Bodies implements BodyLoader {
 
   private enter(fn: Func): Body {
     const { context } = this;
-    const body = this.bodies.get(fn)!;
+    const body = fn.bodySource as Body;
     this.r.enterAt(body.position, BlockId.function);
     this.metadata.own = body.metadata ?? [];
-    context.valueCount = this.sharedValues;
-    for (const arg of fn.args) context.addValue(arg, arg.type);
+    const { args } = fn;
+    context.enterBody(args.length + Math.min(this.r.bitsLeft >> 4, 2 ** 24));
+    for (let index = 0; index < args.length; index++) context.addValue(args[index]);
     return body;
   }
 
@@ -120,36 +119,34 @@ export class Bodies implements BodyLoader {
   }
 
   private readRecords(fn: Func, body: Body): void {
-    const { r, operands, context, reader, instructions } = this;
+    const { r, operands, context, reader } = this;
     let blockIndex = 0;
+    let last: AnyInstruction | undefined;
     let location: AnyInstruction['location'];
     for (let code: number; (code = r.next()) !== Step.endBlock;) {
       if (code === Step.subBlock) this.readInnerBlock(fn, body, true);
-      else if (code === BodyCode.location) this.last.location = location = this.metadata.takeLocation();
-      else if (code === BodyCode.sameLocation) this.last.location = location;
+      else if (code === BodyCode.location) this.owner(last).location = location = this.metadata.takeLocation();
+      else if (code === BodyCode.sameLocation) this.owner(last).location = location;
       else if (code === BodyCode.blockCount) this.declareBlocks(fn);
       else if (code === BodyCode.bundle) reader.readBundle();
-      else if (code >= BodyCode.blockAddressUsers) this.readNewerRecord(code);
+      else if (code >= BodyCode.blockAddressUsers) this.readNewerRecord(code, last);
       else {
         let instruction = reader.read(code);
         if (instruction.type !== VOID) {
           if (operands.promised.size) instruction = this.keepPromise(instruction);
-          context.addValue(instruction, instruction.type);
+          context.addValue(instruction);
         }
         if (blockIndex >= operands.blocks.length) r.fail('an instruction stands behind the last block');
         operands.blocks[blockIndex].appendRead(instruction);
-        instructions.push(instruction);
+        last = instruction;
         if (instruction.info.terminator) blockIndex++;
       }
     }
     if (blockIndex === 0 || blockIndex < operands.blocks.length) r.fail(`a block of @${fn.name} has no terminator`);
   }
 
-  private get last(): AnyInstruction {
-    const { instructions } = this;
-    return instructions.length
-      ? instructions[instructions.length - 1]
-      : this.r.fail('debug info belongs to no instruction');
+  private owner(last: AnyInstruction | undefined): AnyInstruction {
+    return last ?? this.r.fail('debug info belongs to no instruction');
   }
 
   private keepPromise(instruction: AnyInstruction): AnyInstruction {
@@ -177,7 +174,7 @@ export class Bodies implements BodyLoader {
   }
 
   /** Debug records follow the instruction that they stand ahead of. */
-  private readNewerRecord(code: number): void {
+  private readNewerRecord(code: number, last: AnyInstruction | undefined): void {
     const { r, operands, context, metadata } = this;
     if (code === BodyCode.blockAddressUsers) {
       while (r.left) this.blockAddressUsers.push(context.valueAt(r.take()));
@@ -206,8 +203,8 @@ export class Bodies implements BodyLoader {
       record.operands.push(id, address, addressExpression);
     }
     context.module.dialect.require(info.since);
-    record.parent = this.last.parent;
-    link<AnyInstruction>(record.parent as Chain<AnyInstruction>, record, this.last);
+    record.parent = this.owner(last).parent;
+    link<AnyInstruction>(record.parent as Chain<AnyInstruction>, record, last);
   }
 
   private readInnerBlock(fn: Func, body: Body, hasInstructions: boolean): void {
@@ -232,17 +229,28 @@ export class Bodies implements BodyLoader {
   /** A record of even length belongs to the function itself. */
   private readAttachments(fn: Func, hasInstructions: boolean): void {
     const { r, metadata } = this;
+    const instructions = hasInstructions ? numberedInstructions(this.operands.blocks) : [];
     r.enter();
     for (let code: number; (code = r.nextRecord()) !== Step.endBlock;) {
       if (code !== MetadataCode.attachment) continue;
       if (r.count % 2 === 0) {
         if (fn.hasUnreadAttachments) fn.attached = metadata.takeAttachments(NO_ATTACHMENTS);
       } else if (hasInstructions) {
-        const instruction = r.takeFrom(this.instructions, 'instruction');
+        const instruction = r.takeFrom(instructions, 'instruction');
         instruction.attached = metadata.takeAttachments(instruction.attached);
       }
     }
   }
+}
+
+/** Debug records have no numbers. */
+function numberedInstructions(blocks: readonly Block[]): Instruction[] {
+  const instructions: Instruction[] = [];
+  for (let index = 0; index < blocks.length; index++) {
+    for (let instruction = blocks[index].first; instruction; instruction = instruction.next)
+      if (instruction.info.form !== Form.record) instructions.push(instruction);
+  }
+  return instructions;
 }
 
 function noteMentions(fn: Func, mentions: Map<GlobalValue, Func[]>): void {

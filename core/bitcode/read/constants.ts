@@ -22,6 +22,7 @@ import { LIMITS } from '../../ir/limits.ts';
 import { type CastOpcode, Flag, flagsSince, type Opcode, OPCODES } from '../../ir/opcodes.ts';
 import { expressionType } from '../../ir/result-types.ts';
 import { type FloatType, I32, I8, memberCount, memberType, type Type } from '../../ir/types.ts';
+import { typeOf } from '../../ir/value.ts';
 import { ConstantCode, decodeFlags } from '../codes.ts';
 import { type BitReader, Step } from './bit-reader.ts';
 import type { Context } from './context.ts';
@@ -42,8 +43,8 @@ export class ConstantReader {
   private readonly r: BitReader;
   private readonly deferred = new Map<number, Deferred>();
   private missing: number[] = [];
-  /** Floats of up to 32 bits by type and bits, which spares making a bigint for each. */
-  private readonly floats = new Map<Type, Map<number, Constant>>();
+  /** Floats of up to 64 bits by a hash of their type and bits, which spares making a bigint for each. */
+  private readonly floats = new Map<number, { low: number; high: number; constant: Constant }>();
 
   constructor(private readonly context: Context) {
     this.r = context.r;
@@ -63,7 +64,7 @@ export class ConstantReader {
       }
       const constant = this.readPlain(code, type);
       if (!constant) deferred.set(context.valueCount, { code, type, typeId, restore: r.save() });
-      context.addValue(constant ?? MISSING, type);
+      context.addValue(constant ?? MISSING);
     }
     if (deferred.size) for (const id of deferred.keys()) this.resolve(id, 0);
   }
@@ -99,15 +100,18 @@ export class ConstantReader {
 
   private takeFloat(type: FloatType): Constant {
     const { r } = this;
-    if (type.bits > 32) {
-      const [first, second] = [r.takeBig(), type.bits > 64 ? r.takeBig() : 0n];
+    if (type.bits > 64) {
+      const [first, second] = [r.takeBig(), r.takeBig()];
       return floatFromBits(type, type.bits === 80 ? (first << 16n) | (second & 0xffffn) : (second << 64n) | first);
     }
-    let known = this.floats.get(type);
-    if (!known) this.floats.set(type, (known = new Map()));
-    const bits = r.take();
-    let constant = known.get(bits);
-    if (!constant) known.set(bits, (constant = floatFromBits(type, BigInt.asUintN(type.bits, BigInt(bits)))));
+    const low = r.take();
+    const high = r.takenHigh;
+    const hash = low ^ Math.imul(high ^ type.id, 0x2c1b3c6d);
+    const known = this.floats.get(hash);
+    if (known?.low === low && known.high === high && typeOf(known.constant) === type) return known.constant;
+    r.at--;
+    const constant = floatFromBits(type, BigInt.asUintN(type.bits, r.takeBig()));
+    this.floats.set(hash, { low, high, constant });
     return constant;
   }
 
@@ -117,16 +121,11 @@ export class ConstantReader {
       this.misfit(type);
     const { element } = type;
     if ((element.kind !== 'int' && element.kind !== 'float') || element.bits > 64) this.misfit(type);
+    const takeMember = (): Constant =>
+      element.kind === 'float' ? this.takeFloat(element) : int(element, r.takeUnsigned());
+    if (type.kind === 'vector' && !type.scalable && !addsZero && r.isUniform) return splat(type, takeMember());
     const members: Constant[] = [];
-    let member: Constant = MISSING;
-    for (let low = 0, high = 0; r.left; members.push(member)) {
-      const [nextLow, nextHigh] = [r.take(), r.takenHigh];
-      if (members.length && nextLow === low && nextHigh === high) continue;
-      low = nextLow;
-      high = nextHigh;
-      r.at--;
-      member = element.kind === 'float' ? this.takeFloat(element) : int(element, r.takeUnsigned());
-    }
+    while (r.left) members.push(takeMember());
     if (addsZero) members.push(zero(element));
     return aggregate(type, members);
   }
@@ -145,7 +144,7 @@ export class ConstantReader {
       if (missing.length) continue;
       const constant = make();
       if (constant.type !== record.type) this.misfit(record.type);
-      this.context.values[id] = constant;
+      this.context.replaceValue(id, constant);
       this.deferred.delete(id);
       return;
     }

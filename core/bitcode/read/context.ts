@@ -14,10 +14,11 @@ export class Context {
   readonly pointees = new Map<number, Type>();
   /** By the number of a function type, the numbers of its parameters' types. */
   readonly parameterIds = new Map<number, readonly number[]>();
-  /** Globals, then the module's constants, then the values of the body that is being read, up to `valueCount`. */
-  readonly values: Value[] = [];
-  /** Their types. Values have so many shapes that asking each for its own is slow. */
-  readonly valueTypes: Type[] = [];
+  /** The globals, then the module's constants. */
+  private readonly shared: Value[] = [];
+  /** The values of the body that is being read, numbered behind those. Each body gets a new list, which dies young with it. */
+  private own: Value[] = this.shared;
+  private firstOwn = 0;
   valueCount = 0;
   readonly attributeLists = [AttributeList.EMPTY];
   /** Until LLVM 13, `byval` and the like could leave their type to the pointer. */
@@ -55,7 +56,7 @@ export class Context {
   /** A function type, which old records give as a pointer to it. */
   takeFunctionType(): FunctionType {
     const id = this.r.take();
-    const type = this.pointees.get(id) ?? this.r.pick(this.types, id, 'type');
+    const type = (this.pointees.size ? this.pointees.get(id) : undefined) ?? this.r.pick(this.types, id, 'type');
     return type.kind === 'function' ? type : this.r.fail(`${type} is not a function type`);
   }
 
@@ -72,13 +73,28 @@ export class Context {
     return new AttributeList(list.fn, list.result, params);
   }
 
-  addValue(value: Value, type: Type): void {
-    this.valueTypes[this.valueCount] = type;
-    this.values[this.valueCount++] = value;
+  /** `room` is how many values the body is likely to have. */
+  enterBody(room: number): void {
+    this.valueCount = this.firstOwn = this.shared.length;
+    this.own = Array<Value>(room);
+  }
+
+  addValue(value: Value): void {
+    this.own[this.valueCount++ - this.firstOwn] = value;
+  }
+
+  /** For a value of the current body, or of the module if no body was entered yet. */
+  replaceValue(id: number, value: Value): void {
+    this.own[id - this.firstOwn] = value;
+  }
+
+  /** The number must be below `valueCount`. */
+  definedValue(id: number): Value {
+    return id >= this.firstOwn ? this.own[id - this.firstOwn] : this.shared[id];
   }
 
   valueAt(id: number): Value {
     if (id < 0 || id >= this.valueCount) this.r.fail(`there is no value with the number ${id >>> 0}`);
-    return this.values[id];
+    return this.definedValue(id);
   }
 }

@@ -62,9 +62,9 @@ export class GlobalReader {
   }
 
   /** An operand that is stored plus one, or as 0 if there is none. */
-  private takeOperand(use: (constant: Constant) => void): void {
+  private takeOperand<Key extends string>(global: Record<Key, Constant | undefined>, key: Key): void {
     const id = this.r.optional();
-    if (id) this.later(id - 1, use);
+    if (id) this.later(id - 1, (constant) => (global[key] = constant));
   }
 
   private pointerTo(type: Type, addressSpace: number): PointerType {
@@ -82,7 +82,7 @@ export class GlobalReader {
   }
 
   private add(global: GlobalValue, name: string): void {
-    this.context.addValue(this.context.module.insert(global), global.type);
+    this.context.addValue(this.context.module.insert(global));
     if (global.name !== name) this.r.fail(`two globals are named @${name}`);
   }
 
@@ -101,7 +101,7 @@ export class GlobalReader {
     const [type, addressSpace] = word & 2 ? [this.context.takeValueType(), word >>> 2] : this.takePointer();
     const variable = new GlobalVariable(name, this.pointerTo(type, addressSpace), type);
     variable.isConstant = (r.take() & 1) === 1;
-    this.takeOperand((initializer) => (variable.initializer = initializer));
+    this.takeOperand(variable, 'initializer');
     variable.linkage = r.takeFrom(LINKAGE_CODES, 'linkage');
     variable.align = r.decodeAlign(r.take());
     variable.section = r.takeFrom(this.sections, 'section');
@@ -130,23 +130,24 @@ export class GlobalReader {
         ? r.lowAt(r.at + FIELDS_AHEAD_OF_ADDRESS_SPACE)
         : context.programAddressSpace;
     const fn = new Func(name, this.pointerTo(type, addressSpace), type);
-    fn.callingConv = callingConventionName(r.take() & 1023);
+    const { properties } = fn;
+    properties.callingConv = callingConventionName(r.take() & 1023);
     fn.isPending = r.take() === 0;
-    fn.linkage = r.takeFrom(LINKAGE_CODES, 'linkage');
-    fn.attributes = context.attributesFor(r.take(), typeId);
-    fn.align = r.decodeAlign(r.take());
-    fn.section = r.takeFrom(this.sections, 'section');
-    fn.visibility = r.takeFrom(VISIBILITIES, 'visibility');
-    fn.gc = this.takeOptional(this.collectors, 'garbage collector');
-    fn.unnamedAddr = this.takeOptional(UNNAMED_ADDRS, 'kind of unnamed_addr');
-    this.takeOperand((prologue) => (fn.prologue = prologue));
-    fn.dllStorage = this.takeOptional(DLL_STORAGES, 'DLL storage');
-    fn.comdat = this.takeComdat();
-    this.takeOperand((prefix) => (fn.prefix = prefix));
-    this.takeOperand((personality) => (fn.personality = personality));
-    fn.dsoLocal = r.optional() !== 0;
+    properties.linkage = r.takeFrom(LINKAGE_CODES, 'linkage');
+    properties.attributes = context.attributesFor(r.take(), typeId);
+    properties.align = r.decodeAlign(r.take());
+    properties.section = r.takeFrom(this.sections, 'section');
+    properties.visibility = r.takeFrom(VISIBILITIES, 'visibility');
+    properties.gc = this.takeOptional(this.collectors, 'garbage collector');
+    properties.unnamedAddr = this.takeOptional(UNNAMED_ADDRS, 'kind of unnamed_addr');
+    this.takeOperand(fn, 'prologue');
+    properties.dllStorage = this.takeOptional(DLL_STORAGES, 'DLL storage');
+    properties.comdat = this.takeComdat();
+    this.takeOperand(fn, 'prefix');
+    this.takeOperand(fn, 'personality');
+    properties.dsoLocal = r.optional() !== 0;
     r.optional();
-    fn.partition = this.takeName();
+    properties.partition = this.takeName();
     if (fn.isPending) this.definitions.push(fn);
     this.add(fn, name);
   }

@@ -1,5 +1,5 @@
 /** Makes an instruction of a record. It checks only what it needs to find the result's type; the verifier does the rest. */
-import { AnyInstruction, CallSite } from '../../ir/any-instruction.ts';
+import { AnyInstruction, CallSite, operandList } from '../../ir/any-instruction.ts';
 import type { Block } from '../../ir/block.ts';
 import { callingConventionName } from '../../ir/calling-conventions.ts';
 import { Constant, ConstantInt, Undef } from '../../ir/constants.ts';
@@ -124,7 +124,7 @@ export class InstructionReader {
         const source = operands.take();
         if (code === BodyCode.unary && r.take() !== 0) r.fail('a unary operator is unknown');
         return this.withFlags(
-          new AnyInstruction(code === BodyCode.unary ? OPCODES.fneg : OPCODES.freeze, source.type, [source]),
+          new AnyInstruction(code === BodyCode.unary ? OPCODES.fneg : OPCODES.freeze, operands.takenType, [source]),
         );
       }
       default:
@@ -246,10 +246,9 @@ export class InstructionReader {
     const type = context.takeFunctionType();
     const callee = operands.take();
     const { params } = type;
-    const all = new Array<Value>(params.length + 1);
+    const all = operandList(params.length + 1, callee);
     for (let index = 0; index < params.length; index++)
       all[index] = params[index] === LABEL ? operands.takeBlock() : operands.takeOf(params[index]);
-    all[params.length] = callee;
     let site = this.siteOf(list, convention, typeId);
     if (r.left || bundles.length || targets.length) {
       all.pop();
@@ -288,7 +287,8 @@ export class InstructionReader {
     const { r, operands } = this;
     const word = r.take();
     const sourceType = this.context.takeType();
-    const all = [operands.take()];
+    const base = operands.take();
+    const all = r.left ? [base, operands.take()] : [base];
     while (r.left) all.push(operands.take());
     const type = gepType(sourceType, all) ?? r.fail(`the operands of a getelementptr do not fit ${sourceType}`);
     const made = new AnyInstruction(OPCODES.getelementptr, type, all);
@@ -299,8 +299,8 @@ export class InstructionReader {
   private readPhi(): AnyInstruction {
     const { r, operands } = this;
     const type = this.context.takeValueType();
-    const values = new Array<Value>(r.left >> 1);
-    const blocks = new Array<Block>(values.length);
+    const values = operandList<Value>(r.left >> 1, operands.blocks[0]);
+    const blocks = operandList(values.length, operands.blocks[0]);
     for (let index = 0; index < values.length; index++) {
       values[index] = operands.takeOf(type, Number(r.takeSigned()));
       blocks[index] = operands.takeBlock();

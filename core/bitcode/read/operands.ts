@@ -4,7 +4,7 @@ import type { Block } from '../../ir/block.ts';
 import { debugArgList, type Metadata, MetadataValue, ValueMetadata } from '../../ir/metadata.ts';
 import { OPCODES } from '../../ir/opcodes.ts';
 import { METADATA, type Type } from '../../ir/types.ts';
-import type { Value } from '../../ir/value.ts';
+import { typeOf, type Value } from '../../ir/value.ts';
 import type { BitReader } from './bit-reader.ts';
 import type { Context } from './context.ts';
 import { ArgumentList, LocalReference, type MetadataEntry, type MetadataReader } from './metadata.ts';
@@ -32,15 +32,16 @@ export class Operands {
     const distance = this.r.take();
     const id = context.valueCount - distance;
     if (distance <= 0 || id < 0) return this.promise(id, (this.takenType = context.takeValueType()));
-    this.takenType = context.valueTypes[id];
-    return context.values[id];
+    const value = context.definedValue(id);
+    this.takenType = typeOf(value);
+    return value;
   }
 
   /** An operand whose type is known from another. */
   takeOf(type: Type, distance = this.r.take()): Value {
-    const { valueCount, values } = this.context;
+    const { valueCount } = this.context;
     if (type === METADATA) return this.wrap(this.metadata.entryAt((valueCount - distance) | 0));
-    if (distance > 0 && distance <= valueCount) return values[valueCount - distance];
+    if (distance > 0 && distance <= valueCount) return this.context.definedValue(valueCount - distance);
     return this.promise(valueCount - distance, type);
   }
 

@@ -295,6 +295,13 @@ export class BitWriter {
     this.put(GAP, 30);
   }
 
+  private putBytes(bytes: Uint8Array): void {
+    const whole = this.pendingBits === 0 ? bytes.length & ~3 : 0;
+    new Uint8Array(this.words.buffer).set(bytes.subarray(0, whole), this.length);
+    this.wordCount += whole >> 2;
+    for (let at = whole; at < bytes.length; at++) this.put(bytes[at], 8);
+  }
+
   textRecord(code: number, text: string): void {
     this.addText(text);
     this.record(code);
@@ -310,7 +317,7 @@ export class BitWriter {
     this.putVbr6(bytes.length, 0);
     if (isBlob) this.alignToWord();
     if (typeof bytes === 'string') for (let at = 0; at < bytes.length; at++) this.put(bytes.charCodeAt(at), 8);
-    else for (let at = 0; at < bytes.length; at++) this.put(bytes[at], 8);
+    else this.putBytes(bytes);
     if (isBlob) this.alignToWord();
   }
 }

@@ -89,11 +89,14 @@ export class BodyWriter {
 
   private writeInstructions(fn: Func): void {
     const { values, instructions } = this;
-    const named: LocalValue[] = (this.named = fn.args.filter(({ label }) => label !== ''));
+    const named: LocalValue[] = (this.named = []);
+    const { args, blocks } = fn;
+    for (let index = 0; index < args.length; index++) if (args[index].label !== '') named.push(args[index]);
     this.annotated = [];
     this.location = undefined;
     let count = 0;
-    for (const block of fn.blocks) {
+    for (let index = 0; index < blocks.length; index++) {
+      const block = blocks[index];
       if (block.label !== '') named.push(block);
       // The debug records ahead of an instruction are written behind it.
       let record: AnyInstruction | undefined;

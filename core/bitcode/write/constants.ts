@@ -33,12 +33,17 @@ function isData({ type, operands }: Constant): boolean {
   if (type.kind === 'struct') return false;
   const { kind, bits } = type.parts[0];
   if ((kind !== 'int' && kind !== 'float') || (bits !== 8 && bits !== 16 && bits !== 32 && bits !== 64)) return false;
-  for (const member of operands) if (!(member instanceof ConstantInt || member instanceof ConstantFloat)) return false;
+  for (let index = 0; index < operands.length; index++) {
+    const member = operands[index];
+    if (index > 0 && member === operands[index - 1]) continue;
+    if (!(member instanceof ConstantInt || member instanceof ConstantFloat)) return false;
+  }
   return true;
 }
 
 /** The constants that the record of this one names. They must be numbered ahead of it, or LLVM 14 cannot read it. */
 export function partsOf(constant: Constant): readonly Constant[] {
+  if (constant.operands.length === 0) return NO_PARTS;
   if (constant instanceof ConstantAggregate) return isData(constant) ? NO_PARTS : constant.operands;
   if (!(constant instanceof ConstantExpr)) return constant.operands;
   const { opcode, type, operands } = constant;

@@ -52,11 +52,11 @@ export class GlobalWriter {
   /** In the order variables, functions, aliases. */
   write({ variables, functions, aliases }: Module): void {
     const { out, sections, collectors, comdats } = this;
-    for (const global of [...variables, ...functions]) {
-      sections.idOf(global.section);
-      comdats.idOf(global.comdat);
-    }
-    for (const { gc } of functions) collectors.idOf(gc);
+    [...variables, ...functions].forEach(({ properties }) => {
+      sections.idOf(properties.section);
+      comdats.idOf(properties.comdat);
+      collectors.idOf(properties.gc);
+    });
     for (const section of sections.items.slice(1)) out.textRecord(ModuleCode.section, section);
     for (const collector of collectors.items.slice(1)) out.textRecord(ModuleCode.gc, collector);
     for (const { name, selection } of comdats.items.slice(1) as Comdat[]) {
@@ -113,27 +113,27 @@ export class GlobalWriter {
   }
 
   private writeFunction(fn: Func): void {
+    const { out } = this;
+    const { properties } = fn;
     this.addStart(fn);
-    this.out.addAll(
-      callingConventionNumber(fn.callingConv),
-      fn.isDeclaration,
-      LINKAGE_NUMBERS.get(fn.linkage)!,
-      this.tables.attributes.idOf(fn.attributes),
-      encodeAlign(fn.align),
-      this.sections.idOf(fn.section),
-      VISIBILITIES.indexOf(fn.visibility),
-      this.collectors.idOf(fn.gc),
-      UNNAMED_ADDRS.indexOf(fn.unnamedAddr),
-      this.plusOne(fn.prologue),
-      DLL_STORAGES.indexOf(fn.dllStorage),
-      this.comdats.idOf(fn.comdat),
-      this.plusOne(fn.prefix),
-      this.plusOne(fn.personality),
-      fn.dsoLocal,
-      fn.addressSpace,
-    );
-    if (fn.partition) this.addName(fn.partition);
-    this.out.record(ModuleCode.function);
+    out.add(callingConventionNumber(properties.callingConv));
+    out.add(Number(fn.isDeclaration));
+    out.add(LINKAGE_NUMBERS.get(properties.linkage)!);
+    out.add(this.tables.attributes.idOf(properties.attributes));
+    out.add(encodeAlign(properties.align));
+    out.add(this.sections.idOf(properties.section));
+    out.add(VISIBILITIES.indexOf(properties.visibility));
+    out.add(this.collectors.idOf(properties.gc));
+    out.add(UNNAMED_ADDRS.indexOf(properties.unnamedAddr));
+    out.add(this.plusOne(fn.prologue));
+    out.add(DLL_STORAGES.indexOf(properties.dllStorage));
+    out.add(this.comdats.idOf(properties.comdat));
+    out.add(this.plusOne(fn.prefix));
+    out.add(this.plusOne(fn.personality));
+    out.add(Number(properties.dsoLocal));
+    out.add(fn.addressSpace);
+    if (properties.partition) this.addName(properties.partition);
+    out.record(ModuleCode.function);
   }
 
   private writeAlias(alias: GlobalAlias): void {

@@ -255,7 +255,7 @@ export class InstructionWriter {
     const { out, values } = this;
     const { info, operands, site, flagBits } = inst;
     if (site.bundles.length) this.writeBundles(inst);
-    const convention = site.callingConv === '' ? 0 : callingConventionNumber(site.callingConv);
+    const convention = callingConventionNumber(site.callingConv);
     out.add(this.tables.attributes.idOf(site.attributes));
     if (info === OPCODES.invoke) out.add(convention | CallBit.invokeExplicitType);
     else {

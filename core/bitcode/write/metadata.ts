@@ -11,7 +11,7 @@ import { DebugNodeWriter } from './debug-nodes.ts';
 import { METADATA_STYLE } from './styles.ts';
 import { Numbering, type Tables } from './tables.ts';
 
-/** In `NodeEntry.slot`: the node waits for its operands. */
+/** In a node's `slot`: the node waits for its operands. */
 const OPEN = -2;
 
 function constantOf({ value }: ValueMetadata): Constant {
@@ -48,17 +48,17 @@ export class MetadataWriter {
     const pending = this.pending!;
     const openedAt: number[] = [];
     for (this.meet(root); pending.length;) {
-      const entry = this.uniquer.canonical(pending[pending.length - 1]);
-      if (entry.slot === -1) {
-        entry.slot = OPEN;
+      const node = this.uniquer.canonical(pending[pending.length - 1]);
+      if (node.slot === -1) {
+        node.slot = OPEN;
         openedAt.push(pending.length);
-        this.addNode(entry.node);
+        this.addNode(node);
         this.out.discard();
         continue;
       }
       if (openedAt.at(-1) === pending.length) {
         openedAt.pop();
-        entry.slot = this.nodes.push(entry.node) - 1;
+        node.slot = this.nodes.push(node) - 1;
       }
       pending.pop();
     }

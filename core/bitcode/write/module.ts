@@ -115,8 +115,8 @@ export class BitcodeWriter implements ModuleWriter {
     tables.writeTagsAndScopes(out);
 
     const idOf = (target: Target): number => {
-      if (target instanceof GlobalValue) return valueId(target);
       if (target === undefined) return values.items.length;
+      if (target instanceof GlobalValue) return valueId(target);
       return typeof target === 'number' ? metadata.count + target : metadata.idOf(target);
     };
     for (const { firstGap, endGap } of bodies) this.bodies.links.fill(firstGap, endGap, idOf);

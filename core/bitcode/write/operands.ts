@@ -1,14 +1,14 @@
 /** Numbers the values of one body, and adds them to records. */
-import { AnyInstruction } from '../../ir/any-instruction.ts';
+import type { AnyInstruction } from '../../ir/any-instruction.ts';
 import type { Block } from '../../ir/block.ts';
 import { aggregate, BlockAddress, Constant, int, undef } from '../../ir/constants.ts';
 import type { Func } from '../../ir/function.ts';
-import { GlobalValue } from '../../ir/globals.ts';
-import { LocalValue } from '../../ir/local-value.ts';
-import { MDNode, type Metadata, MetadataValue, ValueMetadata } from '../../ir/metadata.ts';
+import type { GlobalValue } from '../../ir/globals.ts';
+import type { LocalValue } from '../../ir/local-value.ts';
+import { MDNode, type Metadata, type MetadataValue, ValueMetadata } from '../../ir/metadata.ts';
 import { Form } from '../../ir/opcodes.ts';
 import { I32, type Type, VOID, withScalar } from '../../ir/types.ts';
-import type { Value } from '../../ir/value.ts';
+import { kindOf, slotOf, typeOf, type Value, ValueKind } from '../../ir/value.ts';
 import { MetadataCode } from '../codes.ts';
 import type { BitWriter } from './bit-writer.ts';
 import { partsOf } from './constants.ts';
@@ -45,27 +45,30 @@ export class Operands {
       for (let inst = blocks[index].first as AnyInstruction | undefined; inst; inst = inst.next) {
         const { operands } = inst;
         for (let at = 0; at < operands.length; at++) {
-          const operand = operands[at];
-          if (!(operand instanceof AnyInstruction || operand instanceof LocalValue)) this.meet(operand);
+          const kind = kindOf(operands[at]);
+          if (kind === ValueKind.constant) this.meet(operands[at] as Constant);
+          else if (kind === ValueKind.metadata) this.meetMetadata((operands[at] as MetadataValue).metadata);
         }
         if (inst.info.form === Form.shuffle) this.meet(this.maskOf(inst));
       }
     }
     let slot = (this.next = args.length + this.constants.length);
-    for (const block of blocks) {
-      for (let inst = block.first; inst; inst = inst.next) if (inst.type !== VOID) inst.slot = slot++;
+    for (let index = 0; index < blocks.length; index++) {
+      for (let inst = blocks[index].first; inst; inst = inst.next) if (inst.type !== VOID) inst.slot = slot++;
     }
   }
 
-  private meet(value: Value): void {
-    if (value instanceof MetadataValue) return this.meetMetadata(value.metadata);
-    const { constants, argCount } = this;
+  private meet(constant: Constant): void {
     // A slot is left over from other functions, unless it leads back to the constant.
-    const index = (value as Constant).slot - argCount;
-    if ((index >= 0 && index < constants.length && constants[index] === value) || value instanceof GlobalValue) return;
-    for (const part of partsOf(value as Constant)) this.meet(part);
-    this.takesBlockAddress ||= value instanceof BlockAddress;
-    (value as Constant).slot = argCount + constants.push(value as Constant) - 1;
+    const index = slotOf(constant) - this.argCount;
+    if (index < 0 || index >= this.constants.length || this.constants[index] !== constant) this.list(constant);
+  }
+
+  private list(constant: Constant): void {
+    const parts = partsOf(constant);
+    for (let at = 0; at < parts.length; at++) if (kindOf(parts[at]) === ValueKind.constant) this.meet(parts[at]);
+    if (parts.length !== 0 && constant instanceof BlockAddress) this.takesBlockAddress = true;
+    constant.slot = this.argCount + this.constants.push(constant) - 1;
   }
 
   private meetMetadata(metadata: Metadata): void {
@@ -120,7 +123,7 @@ export class Operands {
 
   /** With its type, if the reader cannot know that yet. */
   addTyped(value: Value): void {
-    if (this.add(value)) this.addType(value.type);
+    if (this.add(value)) this.addType(typeOf(value));
   }
 
   addSigned(value: Value): void {
@@ -153,9 +156,6 @@ export class Operands {
     return key === undefined ? metadata : this.ownMetadata.get(key);
   }
 }
-
-/** Most operands are instructions, and a test for that is cheaper than a read from objects of many shapes. */
-const slotOf = (value: Value): number => (value instanceof AnyInstruction ? value.slot : (value as Constant).slot);
 
 function ownKey(metadata: Metadata): LocalValue | MDNode | undefined {
   if (metadata instanceof ValueMetadata)

@@ -32,13 +32,23 @@ export class Numbering<T> {
 
 const SIMPLE_CODES = new Map([...SIMPLE_TYPES].map(([code, type]) => [type, code]));
 
+const RECENT_TYPES = 512;
+
 export class TypeTable {
   private readonly ids = new Map<Type, number>();
+  /** In front of `ids`, by the low bits of `Type.id`. */
+  private readonly recent = Array<Type | undefined>(RECENT_TYPES).fill(undefined);
+  private readonly recentIds = new Int32Array(RECENT_TYPES);
   /** The named structs that were met, with their fields at the time. Only these may be used ahead of their records. */
   private readonly entered = new Map<Type, readonly Type[]>();
 
   idOf(type: Type): number {
-    return this.ids.get(type) ?? this.add(type);
+    const slot = type.id & (RECENT_TYPES - 1);
+    if (this.recent[slot] !== type) {
+      this.recentIds[slot] = this.ids.get(type) ?? this.add(type);
+      this.recent[slot] = type;
+    }
+    return this.recentIds[slot];
   }
 
   /** Whether an opaque struct was given a body after it was numbered. */
@@ -119,53 +129,76 @@ interface Group {
   readonly set: AttributeSet;
 }
 
+/** A sequence of groups, and those that one more leads to. It has a number if it was met as a whole list. */
+interface ListPath {
+  id: number | undefined;
+  longer: Map<Group, ListPath> | undefined;
+}
+
+const setAt = (list: AttributeList, place: number): AttributeSet =>
+  place < 0 ? list.fn : place === 0 ? list.result : list.params[place - 1];
+
 export class AttributeTable {
-  private readonly known = new WeakMap<AttributeList, number>();
-  private readonly setNumbers = new WeakMap<AttributeSet, number>();
+  private readonly setNumbers = new Map<AttributeSet, number>();
   private readonly setTexts = new Numbering<string>();
-  private readonly groups = new Map<string, Group>();
-  /** Each as the numbers of its groups. The first is the empty list, which is not written. */
-  private readonly lists = new Numbering<string>(['']);
+  /** By the number of the set, and then by the place plus one. */
+  private readonly groupsOfSets: Group[][] = [];
+  private readonly groups: Group[] = [];
+  /** Stands for this table in the lists that it has numbered, which may outlive it. */
+  private readonly stamp = {};
+  private readonly root: ListPath = { id: 0, longer: undefined };
+  /** Each as the numbers of its groups. The empty list has the number 0, and is not written. */
+  private readonly lists: number[][] = [];
 
   constructor(private readonly types: TypeTable) {}
 
   idOf(list: AttributeList): number {
-    let id = this.known.get(list);
-    if (id === undefined) {
-      let key = '';
-      [list.fn, list.result, ...list.params].forEach((set, index) => {
-        if (!set.isEmpty) key += `${this.groupOf(set, index - 1).id} `;
-      });
-      this.known.set(list, (id = this.lists.idOf(key)));
+    if (list.numberedBy === this.stamp) return list.number;
+    let path = this.root;
+    for (let place = -1; place <= list.params.length; place++) {
+      const set = setAt(list, place);
+      if (set.items.length === 0) continue;
+      const group = this.groupOf(set, place);
+      const longer = (path.longer ??= new Map());
+      path = longer.get(group) ?? longer.set(group, { id: undefined, longer: undefined }).get(group)!;
     }
-    return id;
+    list.numberedBy = this.stamp;
+    return (list.number = path.id ??= this.addList(list));
+  }
+
+  private addList({ fn, result, params }: AttributeList): number {
+    return this.lists.push(
+      [fn, result, ...params].flatMap((set, at) => (set.isEmpty ? [] : this.groupOf(set, at - 1).id)),
+    );
   }
 
   private groupOf(set: AttributeSet, place: number): Group {
-    if (!this.setNumbers.has(set)) {
-      const spell = (item: Attribute): string =>
-        item.form === 'type' && item.value
-          ? `${item.name}(${this.types.idOf(item.value as Type)})`
-          : attributeText(item);
-      this.setNumbers.set(set, this.setTexts.idOf(set.items.map(spell).join(' ')));
-    }
-    const key = `${place} ${this.setNumbers.get(set)}`;
-    if (!this.groups.has(key)) this.groups.set(key, { id: this.groups.size + 1, place, set });
-    return this.groups.get(key)!;
+    const groups = (this.groupsOfSets[this.setNumbers.get(set) ?? this.numberSet(set)] ??= []);
+    if (groups[place + 1] === undefined)
+      this.groups.push((groups[place + 1] = { id: this.groups.length + 1, place, set }));
+    return groups[place + 1];
+  }
+
+  private numberSet(set: AttributeSet): number {
+    const spell = (item: Attribute): string =>
+      item.form === 'type' && item.value ? `${item.name}(${this.types.idOf(item.value as Type)})` : attributeText(item);
+    const number = this.setTexts.idOf(set.items.map(spell).join(' '));
+    this.setNumbers.set(set, number);
+    return number;
   }
 
   write(out: BitWriter): void {
-    if (!this.groups.size) return;
+    if (!this.groups.length) return;
     out.enter(new BlockStyle(BlockId.attributeGroups));
-    for (const { id, place, set } of this.groups.values()) {
+    for (const { id, place, set } of this.groups) {
       out.addAll(id, place);
       for (const attribute of set) this.addAttribute(out, attribute);
       out.record(Code.attributeGroup);
     }
     out.leave();
     out.enter(new BlockStyle(BlockId.attributeLists));
-    for (const list of this.lists.items.slice(1)) {
-      for (const group of list.trim().split(' ')) out.add(Number(group));
+    for (const list of this.lists) {
+      for (const group of list) out.add(group);
       out.record(Code.attributeList);
     }
     out.leave();

@@ -3,7 +3,7 @@ import type { AnyInstruction } from '../../ir/any-instruction.ts';
 import type { Func } from '../../ir/function.ts';
 import type { GlobalValue } from '../../ir/globals.ts';
 import type { BodyLoader } from '../../ir/module.ts';
-import { Form, type Opcode, OPCODES, TAIL_KINDS } from '../../ir/opcodes.ts';
+import { Form, OPCODES, TAIL_KINDS } from '../../ir/opcodes.ts';
 import { VOID } from '../../ir/types.ts';
 import { ALPHANUMERIC, byteTable, Char, OLD_LABEL } from '../characters.ts';
 import { ByteFinder } from './byte-finder.ts';
@@ -177,7 +177,7 @@ function readOpcodeAndOperands(p: Parser, locals: Locals): AnyInstruction {
     p.expectKeyword('call');
     return readCall(p, locals, OPCODES.call, word.flag);
   }
-  const record = token === Token.record && Object.hasOwn(OPCODES, word.text) ? OPCODES[word.text as Opcode] : undefined;
+  const record = token === Token.record && p.keywordOf(word) !== '' ? word.opcode : undefined;
   if (record?.form !== Form.record) {
     if (token === Token.label || token === Token.labelId || token === Char.closeBrace)
       p.fail('the block that ends here has no terminator');

@@ -6,7 +6,7 @@ import { Func } from '../../ir/function.ts';
 import { intrinsicName, intrinsicNamed, isLlvmIntrinsic } from '../../ir/intrinsics.ts';
 import type { OpcodeInfo } from '../../ir/opcodes.ts';
 import { functionType, type FunctionType, type PointerType, type Type } from '../../ir/types.ts';
-import type { Value } from '../../ir/value.ts';
+import { typeOf, type Value } from '../../ir/value.ts';
 import { Char } from '../characters.ts';
 import { readAttributes, readCallingConv, readFunctionAttributes } from './attributes.ts';
 import { castOrFail, knownGlobal, readExpression, readFlags } from './constants.ts';
@@ -73,7 +73,7 @@ function declareOnUse(p: Parser, given: string, signature: FunctionType): Func {
 
 function fits({ params, variadic }: FunctionType, operands: readonly Value[], count: number): boolean {
   if (variadic ? count < params.length : count !== params.length) return false;
-  for (let index = 0; index < params.length; index++) if (operands[index].type !== params[index]) return false;
+  for (let index = 0; index < params.length; index++) if (typeOf(operands[index]) !== params[index]) return false;
   return true;
 }
 

@@ -31,6 +31,7 @@ import {
 import { expressionType } from '../../ir/result-types.ts';
 import { I8, memberCount, memberType, type Type } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
+import { typeOf } from '../../ir/value.ts';
 import { Char } from '../characters.ts';
 import { parseFloatLiteral } from '../float-text.ts';
 import { Token } from './lexer.ts';
@@ -74,7 +75,7 @@ export function readConstant(p: Parser, type: Type): Constant {
   }
   const { start } = p;
   const constant = readUnchecked(p, type);
-  return constant.type === type ? constant : castOrFail(p, start, constant, type);
+  return typeOf(constant) === type ? constant : castOrFail(p, start, constant, type);
 }
 
 function readUnchecked(p: Parser, type: Type): Constant {

@@ -1,5 +1,5 @@
 /** Reads one instruction. It works out the result type; the verifier checks that the operands fit. */
-import { AnyInstruction } from '../../ir/any-instruction.ts';
+import { AnyInstruction, operandList } from '../../ir/any-instruction.ts';
 import type { Block } from '../../ir/block.ts';
 import { type Constant, ConstantInt, int, Undef } from '../../ir/constants.ts';
 import { MetadataValue } from '../../ir/metadata.ts';
@@ -17,7 +17,7 @@ import {
   VOID,
   withScalar,
 } from '../../ir/types.ts';
-import type { Value } from '../../ir/value.ts';
+import { typeOf, type Value } from '../../ir/value.ts';
 import { Char } from '../characters.ts';
 import { readAlignment } from './attributes.ts';
 import { readCall } from './calls.ts';
@@ -83,7 +83,7 @@ export function readInstruction(p: Parser, locals: Locals, info: OpcodeInfo): An
       return make(
         info,
         VOID,
-        first.type === LABEL ? [first] : [first, nextOperand(p, locals), nextOperand(p, locals)],
+        typeOf(first) === LABEL ? [first] : [first, nextOperand(p, locals), nextOperand(p, locals)],
         0,
       );
     }
@@ -120,7 +120,7 @@ function readPlain(p: Parser, locals: Locals, info: OpcodeInfo, flags: number): 
   if (name === 'extractelement') return make(info, type.scalar, [first, nextOperand(p, locals)], 0);
   if (name !== 'select' && name !== 'insertelement') return make(info, name === 'resume' ? VOID : type, [first], flags);
   const second = nextOperand(p, locals);
-  return make(info, name === 'select' ? second.type : type, [first, second, nextOperand(p, locals)], flags);
+  return make(info, name === 'select' ? typeOf(second) : type, [first, second, nextOperand(p, locals)], flags);
 }
 
 function readPhi(p: Parser, locals: Locals, info: OpcodeInfo, flags: number): AnyInstruction {
@@ -167,7 +167,8 @@ function maskLane(p: Parser, lane: Constant | undefined, offset: number): number
 function readGep(p: Parser, locals: Locals, info: OpcodeInfo, flags: number): AnyInstruction {
   const { start } = p;
   const sourceType = readType(p);
-  const operands = [nextOperand(p, locals)];
+  const base = nextOperand(p, locals);
+  const operands = acceptComma(p) ? [base, locals.readTyped()] : [base];
   while (acceptComma(p)) operands.push(locals.readTyped());
   const gep = make(
     info,
@@ -227,7 +228,7 @@ function readMemoryAccess(p: Parser, locals: Locals, info: OpcodeInfo): AnyInstr
   let accessed = name === 'load' ? readValueType(p) : undefined;
   const operands = accessed ? [nextOperand(p, locals)] : [locals.readTyped(), nextOperand(p, locals)];
   if (name === 'cmpxchg') operands.push(nextOperand(p, locals));
-  accessed ??= operands[name === 'store' ? 0 : 1].type;
+  accessed ??= typeOf(operands[name === 'store' ? 0 : 1]);
   let atomic = isAtomic ? readOrdering(p) : undefined;
   if (operation) atomic = { ...atomic!, operation };
   if (name === 'cmpxchg')
@@ -254,10 +255,10 @@ function readMemoryAccess(p: Parser, locals: Locals, info: OpcodeInfo): AnyInstr
 
 /** `#dbg_value(i32 %x, !1, !DIExpression(), !2)`. The last operand is the record's location. */
 export function readRecord(p: Parser, locals: Locals, info: OpcodeInfo): AnyInstruction {
-  const operands: Value[] = [];
+  const operands = operandList<Value>(info.name === 'dbg_label' ? 1 : info.name === 'dbg_assign' ? 6 : 3, locals.fn);
   p.expect(Char.openParen);
-  for (let count = info.name === 'dbg_label' ? 1 : info.name === 'dbg_assign' ? 6 : 3; count > 0; count--) {
-    operands.push(new MetadataValue(readMetadata(p, locals.readLocal)));
+  for (let index = 0; index < operands.length; index++) {
+    operands[index] = new MetadataValue(readMetadata(p, locals.readLocal));
     p.expect(Char.comma);
   }
   const record = make(info, VOID, operands, 0);

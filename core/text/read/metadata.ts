@@ -28,8 +28,9 @@ function numberedNode(p: Parser): MDNode {
     // Filling the gap keeps the array dense, and so fast, unless the numbers are far apart.
     while (p.numberedNodes.length < p.number && p.number < p.bytes.length / 8) p.numberedNodes.push(undefined);
     p.numberedNodes[p.number] = node;
-    // Until it is defined, a node's mark is the offset of its first use.
-    node.mark = p.start;
+    // Until it is defined, a node's slot is the offset of its first use.
+    node.slot = p.start;
+    p.undefinedNodes++;
   }
   p.next();
   return node;
@@ -39,8 +40,9 @@ const NO_VALUES: DebugField[] = [];
 
 /** Fails if a node was used but never defined. */
 export function checkNodesDefined(p: Parser): void {
+  if (p.undefinedNodes === 0) return;
   p.numberedNodes.forEach((node, number) => {
-    if (typeof node?.mark === 'number') p.fail(`!${number} is never defined`, node.mark);
+    if (node && node.slot >= 0) p.fail(`!${number} is never defined`, node.slot);
   });
 }
 
@@ -48,8 +50,9 @@ export function checkNodesDefined(p: Parser): void {
 export function readNodeDefinition(p: Parser): void {
   const { start } = p;
   const node = numberedNode(p);
-  if (node.mark === undefined) p.fail('this node is already defined', start);
-  node.mark = undefined;
+  if (node.slot < 0) p.fail('this node is already defined', start);
+  node.slot = -1;
+  p.undefinedNodes--;
   p.expect(Char.equals);
   node.distinct = p.acceptKeyword('distinct');
   readNodeBody(p, node);
@@ -57,16 +60,27 @@ export function readNodeDefinition(p: Parser): void {
 }
 
 export function readNode(p: Parser, readLocal?: ReadLocal): MDNode {
-  return p.token === Token.metadataId
-    ? numberedNode(p)
-    : readNodeBody(p, new MDNode(undefined, NO_VALUES, false), readLocal);
+  if (p.token === Token.metadataId) return numberedNode(p);
+  const isExpression = p.token === Token.metadataName && p.keywordOf(p.word) === 'DIExpression';
+  const span = isExpression && !p.isAtTopLevel ? p.spanUpTo(Char.closeParen) : undefined;
+  if (span?.node !== undefined) {
+    p.skipSpan(span);
+    return span.node;
+  }
+  const { start } = p;
+  const node = readNodeBody(p, new MDNode(undefined, NO_VALUES, false), readLocal);
+  // Debug records repeat the same few expressions.
+  if (span && p.hasJustPassed(start + span.length)) span.node = node;
+  return node;
 }
 
 function readNodeBody(p: Parser, node: MDNode, readLocal?: ReadLocal): MDNode {
   p.enter();
   if (p.token === Token.metadataName) {
-    const schema = (node.schema =
-      DEBUG_SCHEMAS.get(p.word.text) ?? p.fail(`unknown kind of metadata '!${p.word.text}'`));
+    const schema =
+      (node.schema =
+      p.word.schema ??=
+        DEBUG_SCHEMAS.get(p.word.text) ?? p.fail(`unknown kind of metadata '!${p.word.text}'`));
     p.next();
     p.expect(Char.openParen);
     if (!schema.isList) node.values = readFields(p, schema);
@@ -84,7 +98,8 @@ function readNodeBody(p: Parser, node: MDNode, readLocal?: ReadLocal): MDNode {
 
 function readMembers(p: Parser): DebugField[] {
   p.expect(Char.openBrace);
-  return p.readList(Char.closeBrace, () => (p.acceptKeyword('null') ? null : readMetadata(p)));
+  // The copy has no room to spare, unlike a list that has grown.
+  return p.readList(Char.closeBrace, () => (p.acceptKeyword('null') ? null : readMetadata(p))).slice();
 }
 
 export function readMetadata(p: Parser, readLocal?: ReadLocal): Metadata {

@@ -39,6 +39,7 @@ export class Parser extends Lexer {
   readonly numberedTypes = new Map<number, Type>();
   readonly numberedGlobals = new Map<number, GlobalValue>();
   readonly numberedNodes: (MDNode | undefined)[] = [];
+  undefinedNodes = 0;
   readonly attributeGroups = new Map<number, AttributeSet>();
   readonly noAttributes = new AttributePath(this.attributeGroups);
   /** The blocks that a `blockaddress` names, made ahead of their function's body. */

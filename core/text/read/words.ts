@@ -2,12 +2,15 @@
 import { CallSite } from '../../ir/any-instruction.ts';
 import type { AttributeInfo } from '../../ir/attributes.ts';
 import type { Constant } from '../../ir/constants.ts';
+import type { DebugSchema } from '../../ir/debug-schema.ts';
 import type { Func } from '../../ir/function.ts';
 import type { GlobalValue } from '../../ir/globals.ts';
 import type { LocalValue } from '../../ir/local-value.ts';
+import type { MDNode } from '../../ir/metadata.ts';
 import type { OpcodeInfo } from '../../ir/opcodes.ts';
 import { bytesToText } from '../../ir/strings.ts';
 import type { Type } from '../../ir/types.ts';
+import { typeOf } from '../../ir/value.ts';
 
 /** A span of text, and whatever the parser has learnt about it in any of its roles. The fields that are read most come first. */
 export class Word {
@@ -27,6 +30,10 @@ export class Word {
   /** After `@`. */
   global: GlobalValue | undefined = undefined;
   mentionedIn: Func[] | undefined = undefined;
+  /** After `!`. */
+  schema: DebugSchema | undefined = undefined;
+  /** A whole `!DIExpression(...)`. */
+  node: MDNode | undefined = undefined;
   /** Of the last call to it, which the next is likely to repeat. */
   site = CallSite.PLAIN;
   readonly hash: number;
@@ -59,7 +66,7 @@ export class Word {
     const { constants } = this;
     if (constants)
       for (let index = 0; index < constants.length; index++)
-        if (constants[index].type === type) return constants[index];
+        if (typeOf(constants[index]) === type) return constants[index];
     return undefined;
   }
 

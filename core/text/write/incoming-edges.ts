@@ -1,6 +1,6 @@
 import type { Block } from '../../ir/block.ts';
 import type { Func } from '../../ir/function.ts';
-import { ValueKind } from '../../ir/value.ts';
+import { kindOf, ValueKind } from '../../ir/value.ts';
 
 export const NO_EDGE = -1;
 
@@ -19,7 +19,7 @@ export class IncomingEdges {
       const operands = blocks[from].terminator?.operands;
       for (let index = 0; operands !== undefined && index < operands.length; index++) {
         const target = operands[index] as Block;
-        if (target.valueKind !== ValueKind.block || target.parent !== fn) continue;
+        if (kindOf(target) !== ValueKind.block || target.parent !== fn) continue;
         links[edge] = from;
         links[edge + 1] = firsts[target.position];
         firsts[target.position] = edge;

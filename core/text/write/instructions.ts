@@ -8,7 +8,7 @@ import type { MetadataValue } from '../../ir/metadata.ts';
 import { type Atomic, Flag, Form, type OpcodeInfo, TAIL_KINDS } from '../../ir/opcodes.ts';
 import { quote } from '../../ir/strings.ts';
 import { addressSpaceOf, type FunctionType, I32, LABEL, VOID } from '../../ir/types.ts';
-import type { Value } from '../../ir/value.ts';
+import { typeOf, type Value } from '../../ir/value.ts';
 import { Char, OLD_LABEL } from '../characters.ts';
 import { flagsText } from './constants.ts';
 import { IncomingEdges, NO_EDGE } from './incoming-edges.ts';
@@ -212,7 +212,7 @@ export class InstructionPrinter extends Printer {
     const signature = call.auxType as FunctionType;
     out.word(site.callingConv);
     this.attributes(attributes.result);
-    const space = addressSpaceOf(callee.type);
+    const space = addressSpaceOf(typeOf(callee));
     if (space !== 0 || this.programAddressSpace !== 0) out.text(`addrspace(${space}) `);
     this.typeAndSpace(signature.variadic ? signature : signature.result);
     this.value(callee);
@@ -220,7 +220,7 @@ export class InstructionPrinter extends Printer {
     const count = operands.length - site.trailing;
     for (let index = 0; index < count; index++) {
       if (index) out.comma();
-      this.typeAndSpace(operands[index].type);
+      this.typeAndSpace(typeOf(operands[index]));
       if (index < attributes.params.length) this.attributes(attributes.params[index]);
       this.value(operands[index]);
     }
@@ -246,8 +246,8 @@ export class InstructionPrinter extends Printer {
   }
 
   private record({ operands, location }: Instruction): void {
-    for (const operand of operands) {
-      this.metadataOperand((operand as MetadataValue).metadata);
+    for (let index = 0; index < operands.length; index++) {
+      this.metadataOperand((operands[index] as MetadataValue).metadata);
       this.out.comma();
     }
     this.metadata(location);

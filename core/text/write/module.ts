@@ -11,9 +11,11 @@ import { structBodyText, type StructType } from '../../ir/types.ts';
 import type { ModuleWriter } from '../../pipeline/format.ts';
 import { Char } from '../characters.ts';
 import { GlobalPrinter } from './globals.ts';
-import { Depends, Output } from './output.ts';
+import { Depends, pack } from './output.ts';
 import { metadataNameText } from './printer.ts';
 import { StructFinder } from './struct-finder.ts';
+
+const EQUALS = pack(' = ');
 
 /** All that is numbered or named ahead of the functions, in LLVM's order. */
 function preambleOf(module: Module): { nodes: MDNode[]; groups: string[]; others: unknown[] } {
@@ -76,13 +78,11 @@ export class TextWriter implements ModuleWriter {
     for (const fn of this.module.functions.slice(this.taken.length)) fn.borrow(() => this.take(fn));
     if (this.isOutOfDate()) return new TextWriter(this.module).finish();
     const { printer } = this;
-    const functions = printer.out.finish();
-    printer.out = new Output();
+    const functions = printer.out.cut();
     this.globals();
-    const globals = printer.out.finish();
-    printer.out = new Output();
+    const globals = printer.out.cut();
     this.trailer();
-    const trailer = printer.out.finish();
+    const trailer = printer.out.cut();
     return [this.header(), ...globals, ...functions, ...trailer];
   }
 
@@ -157,9 +157,10 @@ export class TextWriter implements ModuleWriter {
       out.text('}\n');
     }
     if (printer.nodes.length) out.byte(Char.newline);
-    for (const { node, slot } of printer.nodes) {
+    for (let slot = 0; slot < printer.nodes.length; slot++) {
+      const node = printer.nodes[slot];
       out.countAfter(Char.bang, 1, slot);
-      out.text(' = ');
+      out.packed(EQUALS, 3);
       out.depends = 0;
       printer.nodeBody(node);
       if (out.depends & Depends.onNamedStruct) finder.wrappedValues(node);

@@ -48,6 +48,7 @@ export class Snippet {
 }
 
 const IS_BARE_NAME_BYTE = byteTable(`${ALPHANUMERIC}-._`);
+const NEEDS_NO_ESCAPE = byteTable(`${ALPHANUMERIC} !#$%&'()*+,-./:;<=>?@[]^_\`{|}~`);
 const LARGEST_CHUNK = 1 << 20;
 /** Room behind a chunk's limit, for what is written in whole groups. */
 const SLACK = 32;
@@ -164,27 +165,43 @@ export class Output {
   }
 
   private largeCountAfter(group: number, length: number, count: number): void {
-    const low = count % 10_000;
-    this.countAfter(group, length, (count - low) / 10_000);
-    this.packed(fourDigits(low), 4);
+    const high = (count / 10_000) | 0;
+    this.countAfter(group, length, high);
+    this.packed(fourDigits(count - 10_000 * high), 4);
   }
 
   /** A name as it stands after its sigil, in quotes if it needs them. */
   name(name: string): void {
-    const { length } = name;
+    const first = name.charCodeAt(0);
+    if ((first >= Char.zero && first <= Char.nine) || !this.textIfAll(name, IS_BARE_NAME_BYTE)) this.quoted(name);
+  }
+
+  quoted(text: string): void {
+    if (this.position + text.length + 2 > this.limit) this.grow(text.length + 2);
+    this.byte(Char.quote);
+    if (this.textIfAll(text, NEEDS_NO_ESCAPE)) return this.byte(Char.quote);
+    this.unwrite();
+    this.text(quote(text));
+  }
+
+  /** Writes the text only if all its characters are in the table. */
+  private textIfAll(text: string, table: Uint8Array): boolean {
+    const { length } = text;
     if (this.position + length > this.limit) this.grow(length);
     const { bytes, position } = this;
-    const first = name.charCodeAt(0);
-    if (first >= Char.zero && first <= Char.nine) return this.text(quote(name));
     for (let at = 0; at < length; at++) {
-      const code = name.charCodeAt(at);
-      if (code > 0x7f || IS_BARE_NAME_BYTE[code] === 0) return this.text(quote(name));
+      const code = text.charCodeAt(at);
+      if (code > 0x7f || table[code] === 0) return false;
       bytes[position + at] = code;
     }
     this.position = position + length;
+    return true;
   }
 
-  finish(): Uint8Array[] {
-    return [...this.chunks, this.bytes.subarray(0, this.position)];
+  /** Hands over what was written since the last call. */
+  cut(): Uint8Array[] {
+    this.limit = 256;
+    this.grow(0);
+    return this.chunks.splice(0);
   }
 }

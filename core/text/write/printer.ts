@@ -4,15 +4,18 @@ import { Constant, undef } from '../../ir/constants.ts';
 import type { DebugSchema } from '../../ir/debug-schema.ts';
 import { GlobalValue } from '../../ir/globals.ts';
 import type { LocalValue } from '../../ir/local-value.ts';
-import { MetadataUniquer, type NodeEntry } from '../../ir/metadata-uniquer.ts';
+import { MetadataUniquer } from '../../ir/metadata-uniquer.ts';
 import { type Attachment, type DebugField, MDNode, type MetadataValue, ValueMetadata } from '../../ir/metadata.ts';
-import { hexEscape, quote, textToBytes } from '../../ir/strings.ts';
+import { hexEscape, textToBytes } from '../../ir/strings.ts';
 import type { Type } from '../../ir/types.ts';
-import { type Value, ValueKind } from '../../ir/value.ts';
+import { kindOf, typeOf, type Value, ValueKind } from '../../ir/value.ts';
 import { Char } from '../characters.ts';
 import { ConstantSpeller } from './constants.ts';
 import { Depends, Output, Snippet } from './output.ts';
 
+const OPEN_EXPRESSION = new Snippet('!DIExpression(');
+const OPEN_ARGUMENTS = new Snippet('!DIArgList(');
+const DISTINCT = new Snippet('distinct ');
 const NULL = new Snippet('null');
 
 export function metadataNameText(name: string): string {
@@ -31,16 +34,17 @@ function keepText(printable: Type | AttributeSet): Snippet {
 }
 
 export class Printer {
-  out = new Output();
+  readonly out = new Output();
   readonly constants = new ConstantSpeller();
   readonly uniquer = new MetadataUniquer();
   /** The nodes that have numbers, in that order. */
-  readonly nodes: NodeEntry[] = [];
+  readonly nodes: MDNode[] = [];
   /** The attribute groups that have numbers, by their text and in that order. */
   readonly groups = new Map<string, { number: number; set: AttributeSet }>();
   /** A lane of a shuffle that picks nothing is `poison` from LLVM 17 on. */
   usesPoisonMasks = false;
   private readonly groupsBySet = new Map<AttributeSet, number>();
+  private readonly unnumbered: MDNode[] = [];
   private readonly labels = new Map<DebugSchema | string, Snippet[]>();
 
   /** The `Depends` bits of the styles that are in force. */
@@ -92,13 +96,14 @@ export class Printer {
   }
 
   value(value: Value): void {
-    if (value.valueKind <= ValueKind.block) this.local(value as LocalValue);
-    else if (value.valueKind !== ValueKind.metadata) this.constant(value as Constant);
+    const kind = kindOf(value);
+    if (kind <= ValueKind.block) this.local(value as LocalValue);
+    else if (kind !== ValueKind.metadata) this.constant(value as Constant);
     else this.metadataOperand((value as MetadataValue).metadata);
   }
 
   typed(value: Value): void {
-    this.typeAndSpace(value.type);
+    this.typeAndSpace(typeOf(value));
     this.value(value);
   }
 
@@ -125,21 +130,23 @@ export class Printer {
   /** Numbers the node and, in preorder, the nodes that it leads to. */
   numberNode(root: MDNode): number {
     const first = this.uniquer.canonical(root);
-    if (first.slot >= 0) return first.slot;
-    const pending = [root];
-    for (let node = pending.pop(); node; node = pending.pop()) {
-      const { schema } = node;
-      if (schema?.isList) continue;
-      const entry = this.uniquer.canonical(node);
-      if (entry.slot >= 0) continue;
-      entry.slot = this.nodes.push(entry) - 1;
-      const { values } = entry.node;
+    if (first.slot < 0) this.numberFrom(first);
+    return first.slot;
+  }
+
+  private numberFrom(root: MDNode): void {
+    const { unnumbered, uniquer } = this;
+    unnumbered[0] = root;
+    for (let count = 1; count > 0;) {
+      const node = uniquer.canonical(unnumbered[--count]);
+      const { schema, values } = node;
+      if (node.slot >= 0 || schema?.isList) continue;
+      node.slot = this.nodes.push(node) - 1;
       for (let index = (schema ? schema.operandOrder : values).length - 1; index >= 0; index--) {
         const operand = values[schema ? schema.operandOrder[index] : index];
-        if (operand instanceof MDNode) pending.push(operand);
+        if (operand instanceof MDNode) unnumbered[count++] = operand;
       }
     }
-    return first.slot;
   }
 
   /** Only a node can hold `null` in place of an erased global. */
@@ -156,7 +163,7 @@ export class Printer {
       out.countAfter(Char.bang, 1, this.numberNode(metadata));
     } else if (typeof metadata === 'string') {
       out.byte(Char.bang);
-      out.text(quote(metadata));
+      out.quoted(metadata);
     } else if (metadata instanceof ValueMetadata && !(metadata.value instanceof Constant && metadata.value.erased))
       this.typed(metadata.value);
     else out.snippet(NULL);
@@ -177,9 +184,10 @@ export class Printer {
   /** What stands behind `!0 = `. */
   nodeBody({ schema, values, distinct }: MDNode): void {
     const { out } = this;
-    if (distinct) out.text('distinct ');
+    if (distinct) out.snippet(DISTINCT);
     if (schema && !schema.isList) return this.fields(schema, values);
-    out.text(schema ? `!${schema.kind}(` : '!{');
+    if (schema) out.snippet(schema.kind === 'DIExpression' ? OPEN_EXPRESSION : OPEN_ARGUMENTS);
+    else out.packed(Char.bang | (Char.openBrace << 8), 2);
     for (let index = 0; index < values.length; index++) {
       if (index) out.comma();
       if (schema?.kind === 'DIExpression') out.text(String(values[index]));
@@ -189,30 +197,30 @@ export class Printer {
     out.byte(schema ? Char.closeParen : Char.closeBrace);
   }
 
+  /** Each field's name behind a comma, and then each as the first, behind the node's kind. */
+  private labelsOf({ fields, kind }: DebugSchema): Snippet[] {
+    return [', ', `!${kind}(`].flatMap((start) => fields.map(({ name }) => new Snippet(`${start}${name}: `)));
+  }
+
   private fields(schema: DebugSchema, values: readonly DebugField[]): void {
     const { out } = this;
     const { fields } = schema;
     let labels = this.labels.get(schema);
-    if (!labels)
-      this.labels.set(
-        schema,
-        (labels = [...fields.map(({ name }) => `${name}: `), `!${schema.kind}(`].map((text) => new Snippet(text))),
-      );
-    out.snippet(labels[fields.length]);
+    if (!labels) this.labels.set(schema, (labels = this.labelsOf(schema)));
     let isFirst = true;
     for (let index = 0; index < fields.length; index++) {
       const value = values[index];
-      if (value === undefined || (!value && !fields[index].always)) continue;
-      if (!isFirst) out.comma();
+      if (value === undefined || (!fields[index].always && !value)) continue;
+      out.snippet(labels[isFirst ? fields.length + index : index]);
       isFirst = false;
-      out.snippet(labels[index]);
       if (typeof value === 'number' && value >= 0 && value < 2 ** 31) out.count(value);
-      else if (typeof value === 'string' && fields[index].type !== 'metadata')
-        out.text(fields[index].type === 'enum' ? value : quote(value));
+      else if (typeof value === 'string' && fields[index].type === 'enum') out.text(value);
+      else if (typeof value === 'string' && fields[index].type !== 'metadata') out.quoted(value);
       else if (typeof value !== 'object' && typeof value !== 'string') out.text(String(value));
       else if (schema.kind === 'GenericDINode' && value instanceof MDNode) this.inlineMembers(value);
       else this.metadata(value);
     }
+    if (isFirst) out.text(`!${schema.kind}(`);
     out.byte(Char.closeParen);
   }
 

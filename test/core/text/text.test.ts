@@ -156,6 +156,23 @@ attributes #0 = { nounwind readonly }
     expect(reprint(text)).toBe(text);
   });
 
+  it('keeps a debug node that has no fields', () => {
+    const text = '\n!list = !{!0}\n\n!0 = distinct !DIAssignID()\n';
+    expect(reprint(text)).toBe(text);
+  });
+
+  it('tells apart names, literals and attributes that start alike', () => {
+    const text = `
+define double @function.a(ptr dereferenceable(8) %argument.a, ptr dereferenceable(16) %argument.ab) {
+  %argument = fadd double 1.000000e+00, 1.000000e+01
+  %"argument$" = call double @function.a(ptr dereferenceable(16) %argument.ab, ptr %argument.a)
+  %argument.b = call double @function.a(ptr %argument.a, ptr dereferenceable(8) %argument.ab)
+  ret double %"argument$"
+}
+`;
+    expect(reprint(text.replaceAll('"', ''))).toBe(text);
+  });
+
   it('may be empty', () => expect(reprint('')).toBe(''));
 });
 
