@@ -24,6 +24,7 @@ export function upgradeOldDebugInfo(nodes: readonly MDNode[]): void {
   for (const node of nodes) if (node.kind === 'DIGlobalVariable') expressions.set(node, upgradeVariable(node));
   for (const node of nodes) {
     if (node.kind === 'DISubprogram') upgradeSubprogram(node);
+    else if (node.kind === 'DIExpression') upgradeExpression(node);
     else if (node.kind === 'DICompileUnit') upgradeUnit(node, expressions);
     for (const [field, successor] of Object.entries((node.kind && RETIRED[node.kind]) ?? {})) {
       if (node.get(field) === undefined) continue;
@@ -56,6 +57,19 @@ function upgradeVariable(variable: MDNode): MDNode {
   const expression = debugNode('DIGlobalVariableExpression', { var: variable, expr });
   if (value instanceof GlobalVariable) value.attachments = addAttachment(value.attachments, 'dbg', expression);
   return expression;
+}
+
+/** Fragments had DWARF's operator until LLVM 4, and sums an operand until LLVM 5. */
+function upgradeExpression(expression: MDNode): void {
+  const { items } = expression;
+  const upgraded = items.flatMap((item, at): DebugField[] => {
+    const hasOperand = typeof items[at + 1] === 'number';
+    if (item === 'DW_OP_bit_piece') return ['DW_OP_LLVM_fragment'];
+    if (item === 'DW_OP_plus' && hasOperand) return ['DW_OP_plus_uconst'];
+    if (item === 'DW_OP_minus' && hasOperand) return ['DW_OP_constu'];
+    return items[at - 1] === 'DW_OP_minus' && typeof item === 'number' ? [item, 'DW_OP_minus'] : [item];
+  });
+  if (upgraded.some((item, at) => item !== items[at])) expression.setItems(upgraded);
 }
 
 function upgradeSubprogram(subprogram: MDNode): void {

@@ -40,6 +40,7 @@ it('upgrades the data layouts of GPUs and x86 as the LLVM that wrote them does',
       'nvptx64',
       'x86_64-linux',
       'i686-linux',
+      'powerpc64le-linux',
     ]) {
       const bytes = llvm.bitcode(`target datalayout = "e-m:e-i64:64-n8:16:32"\ntarget triple = "${triple}"`);
       expect(llvm.print(bytes)).toContain(`"${(await optimize(bytes)).module.dataLayoutText}"`);

@@ -150,6 +150,9 @@ const TIDY: Partial<Record<DebugKind, (node: MDNode, metadata: MetadataReader) =
   DIGlobalVariable(node, metadata): void {
     metadata.sawOldDebugInfo ||= node.get('variable') !== undefined;
   },
+  DIGlobalVariableExpression(node): void {
+    if (!node.get('expr')) put(node, 'expr', debugExpression());
+  },
   DISubprogram(node): void {
     if (!/Virtual|virtual/.test(`${node.get('spFlags')} ${node.get('virtuality')}`)) omit(node, 'virtualIndex', 0);
   },

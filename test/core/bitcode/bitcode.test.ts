@@ -53,6 +53,19 @@ describe.each(SAMPLES)('%s', (path) => {
   });
 });
 
+it('gives a global of LLVM 5, from `int counter;`, the expression that later versions require', () => {
+  expect(printModule(read(input('Inputs/llvm-5.bc')))).toMatch(
+    /GlobalVariableExpression\(var: !\d+, expr: !DIExpression\(\)/,
+  );
+});
+
+it('upgrades the expressions of LLVM 3.8 when it converts', async () => {
+  const old = '!a = !{!0}\n!0 = !DIExpression(DW_OP_plus, 4, DW_OP_minus, 2, DW_OP_bit_piece, 0, 8)';
+  expect((await optimize(old, { flags: { 'llvm-version': 22 } })).text).toContain(
+    '(DW_OP_plus_uconst, 4, DW_OP_constu, 2, DW_OP_minus, DW_OP_LLVM_fragment, 0, 8)',
+  );
+});
+
 it.each([...SAMPLES, 'Inputs/llvm-3.8.bc'])('%s gives a module or a clear error wherever it is damaged', (path) => {
   const bytes = path.endsWith('.bc') ? input(path) : write(parseModule(input(path)));
   const flips = fc.array(
