@@ -1,5 +1,5 @@
 /** The passes and plugins that come with passmill. Each is loaded only when a run names something that it may hold. */
-import type { LazyPlugin } from 'passmill';
+import type { LazyPlugin } from 'passmill/host';
 import { LIT_COMMANDS } from './plugins/lit/catalog.ts';
 
 export const BUNDLED: readonly LazyPlugin[] = [

@@ -1,6 +1,8 @@
 /** The package's entry: core's API, and `optimize` over the bundled passes and formats. */
-import { createRegistry, type Module, type Optimized, type OptimizeOptions, optimizeWith } from './core/index.ts';
 import { BUNDLED } from './bundled.ts';
+import type { Module } from './core/ir/module.ts';
+import { createRegistry } from './core/pipeline/core-plugin.ts';
+import { type Optimized, type OptimizeOptions, optimizeWith } from './core/pipeline/optimize.ts';
 
 export * from './core/index.ts';
 

@@ -19,6 +19,7 @@ const main = defineConfig({
     main: 'main.ts',
     index: 'index.ts',
     host: 'core/host/index.ts',
+    'low-level': 'core/low-level.ts',
     toolkit: 'toolkit.ts',
     filecheck: 'plugins/lit/filecheck/index.ts',
   },
@@ -46,7 +47,7 @@ const main = defineConfig({
     codeSplitting: {
       groups: [
         { name: 'core', test: isForStartup, priority: 2 },
-        { name: 'toolbox', test: isAmong(/^core\/(?!bitcode|host|index)/), priority: 1 },
+        { name: 'toolbox', test: isAmong(/^core\/(?!bitcode|host|index|low-level)/), priority: 1 },
         { name: 'generic', test: isAmong(/^passes\/generic\/(?!convert)/) },
       ],
     },

@@ -1,8 +1,8 @@
 /** `passmill/testing`: pass tests under vitest. */
 import { relative, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { type Optimized, type OptimizeOptions, optimizeWith, type Provider, type Step } from 'passmill';
-import { type Host, processHost, withConfig } from 'passmill/host';
+import type { Optimized, OptimizeOptions, Provider, Step } from 'passmill';
+import { type Host, optimizeWith, processHost, withConfig } from 'passmill/host';
 import { beforeAll, expect, test } from 'vitest';
 import { fileCheck, type FileCheckOptions } from './plugins/lit/filecheck/index.ts';
 import { discoverTests } from './plugins/lit/runner/discover.ts';

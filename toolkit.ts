@@ -1,6 +1,5 @@
 /** Joins core to the bundled plugins: the part of a `Host` that is the same for every run. */
-import { createRegistry } from 'passmill';
-import type { Host } from 'passmill/host';
+import { createRegistry, type Host } from 'passmill/host';
 import { BUNDLED } from './bundled.ts';
 
 export const createToolkit = (): Pick<Host, 'registry' | 'modules' | 'investigate'> => ({
@@ -9,6 +8,7 @@ export const createToolkit = (): Pick<Host, 'registry' | 'modules' | 'investigat
   modules: {
     passmill: () => import('./index.ts'),
     'passmill/host': () => import('./core/host/index.ts'),
+    'passmill/low-level': () => import('./core/low-level.ts'),
     tsyringe: () => import('tsyringe'),
     'reflect-metadata': () => Promise.resolve({}),
   },

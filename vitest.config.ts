@@ -10,6 +10,7 @@ export default defineConfig({
     alias: [
       { find: /^passmill$/, replacement: source('core/index.ts') },
       { find: /^passmill\/host$/, replacement: source('core/host/index.ts') },
+      { find: /^passmill\/low-level$/, replacement: source('core/low-level.ts') },
       { find: /^passmill\/testing$/, replacement: source('testing.ts') },
     ],
   },

@@ -1,5 +1,6 @@
 /** Which lanes a fetch from an image or a buffer can do without, and what that does to its arguments. */
-import { Builder, type CallInst, I32, int, laneCount, numberOf, type Type, type Value } from 'passmill';
+import { Builder, type CallInst, I32, int, numberOf, type Type, type Value } from 'passmill';
+import { laneCount } from 'passmill/low-level';
 import { channelsOf, imageStem } from './images.ts';
 
 export interface Narrowing {

@@ -5,9 +5,29 @@
  *   %g = extractelement <4 x float> %t, i32 1                        ->  %g = extractelement <2 x float> %t, i64 0
  *   %a = extractelement <4 x float> %t, i32 3                        ->  %a = extractelement <2 x float> %t, i64 1
  */
-import { Builder, CFG, DemandedElements, Diagnostics, eraseIfDead, functionType, laneCount, numberOf } from 'passmill';
-import { Instruction, int, pass, poison, structType, typeSuffix, vectorType } from 'passmill';
-import type { Analysis, CallInst, DemandedLanes, Func, FunctionPass, Type, Value } from 'passmill';
+import {
+  type Analysis,
+  Builder,
+  type CallInst,
+  CFG,
+  DemandedElements,
+  type DemandedLanes,
+  Diagnostics,
+  eraseIfDead,
+  type Func,
+  type FunctionPass,
+  functionType,
+  Instruction,
+  int,
+  numberOf,
+  pass,
+  poison,
+  structType,
+  type Type,
+  type Value,
+  vectorType,
+} from 'passmill';
+import { laneCount, typeSuffix } from 'passmill/low-level';
 import { FETCHES, type Narrowing, narrowingOf } from './narrowing.ts';
 
 /** A result, split into the values that hold its channels and those that hold its status word. */

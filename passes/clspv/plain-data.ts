@@ -1,6 +1,7 @@
 /** Where the plain-data arguments of a kernel go, and how they are read from there. */
 import {
   type Argument,
+  bool,
   type Builder,
   type DataLayout,
   I32,
@@ -8,15 +9,14 @@ import {
   int,
   isAggregate,
   isLifetimeMarker,
-  isOperation,
   memoryTransferOf,
   structType,
   type StructType,
   type Type,
   type Value,
-  bool,
   VOID,
 } from 'passmill';
+import { isOperation } from 'passmill/low-level';
 import { spirvCall } from '../spirv/dialect.ts';
 import { isLegalVector } from '../spirv/legal-types.ts';
 import { Space } from '../vulkan/interface.ts';

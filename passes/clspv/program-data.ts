@@ -7,8 +7,8 @@
 import {
   AddressSpace,
   type Constant,
-  ConstantInt,
   constantExpr,
+  ConstantInt,
   type DataLayout,
   errorAt,
   type GlobalVariable,
@@ -21,9 +21,9 @@ import {
   options,
   type OptionsOf,
   pass,
-  readConstant,
   structType,
 } from 'passmill';
+import { readConstant } from 'passmill/low-level';
 import { addResource, Space } from '../vulkan/interface.ts';
 import { reflect, takeOwnBinding } from './reflection.ts';
 

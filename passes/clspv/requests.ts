@@ -2,7 +2,8 @@
  * Calls that stand for values that the host supplies. Passes make them, and `clspv-bind-arguments` replaces them once
  * it has laid out the interface of each kernel.
  */
-import { type Argument, type Builder, type CallInst, I32, int, type Type, typeSuffix, type Value } from 'passmill';
+import { type Argument, type Builder, type CallInst, I32, int, type Type, type Value } from 'passmill';
+import { typeSuffix } from 'passmill/low-level';
 
 const PUSH_CONSTANT = 'clspv.push.constant';
 

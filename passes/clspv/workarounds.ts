@@ -22,11 +22,11 @@ import {
   pass,
   type PhiInst,
   poison,
-  traceMember,
   Undef,
   type Value,
   zero,
 } from 'passmill';
+import { traceMember } from 'passmill/low-level';
 import { spirvCall } from '../spirv/dialect.ts';
 
 export const WorkaroundOptions = options({

@@ -6,31 +6,26 @@
  *     store i32 2, ptr %p    ->    store i32 2, ptr %p
  */
 import {
-  Access,
   Aliases,
   type AliasInfo,
   type AllocaInst,
   type Analysis,
   type Block,
-  callReturns,
   CFG,
   eraseIfDead,
-  Form,
   type Func,
   type FunctionPass,
   type Instruction,
-  lifetimePointer,
   locationOf,
-  memoryAccess,
   type MemoryLocation,
   memoryTransferOf,
   numberOf,
-  objectExtent,
   pass,
   stripPointerCasts,
   underlyingObject,
   type Value,
 } from 'passmill';
+import { Access, callReturns, Form, lifetimePointer, memoryAccess, objectExtent } from 'passmill/low-level';
 import { slotsIn } from './slots.ts';
 
 /** How many of the nearest later writes are kept in mind. */

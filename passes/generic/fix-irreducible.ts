@@ -10,9 +10,7 @@ import {
   type AllocaInst,
   type Analysis,
   type Block,
-  blockOfUse,
   Builder,
-  canSplitEdgesInto,
   type DominatorTree,
   errorAt,
   type Func,
@@ -27,10 +25,10 @@ import {
   promoteAllocas,
   removeUnreachableBlocks,
   splitEdges,
-  stronglyConnectedComponents,
   type Type,
   type Use,
 } from 'passmill';
+import { blockOfUse, canSplitEdgesInto, stronglyConnectedComponents } from 'passmill/low-level';
 
 /** A block that the guard leads to, and its edges from outside and from inside the cycle. */
 interface Target {

@@ -6,7 +6,6 @@
  */
 import {
   type Block,
-  type Comdat,
   Constant,
   Func,
   GlobalValue,
@@ -17,6 +16,7 @@ import {
   Statistics,
   type Value,
 } from 'passmill';
+import type { Comdat } from 'passmill/low-level';
 
 const DISCARDABLE: readonly Linkage[] = ['internal', 'private', 'linkonce', 'linkonce_odr', 'available_externally'];
 

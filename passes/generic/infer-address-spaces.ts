@@ -14,7 +14,6 @@ import {
   type Constant,
   ConstantExpr,
   constantExpr,
-  createInstruction,
   Dominators,
   type DominatorTree,
   eraseIfDead,
@@ -30,6 +29,7 @@ import {
   Undef,
   type Value,
 } from 'passmill';
+import { createInstruction } from 'passmill/low-level';
 import { copyInSpace, inSpace, isPlainAddress, setAddress } from './pointer-spaces.ts';
 
 const InferOptions = options({

@@ -20,7 +20,6 @@ import {
   type Instruction,
   isHandleType,
   isLifetimeMarker,
-  isStaticAlloca,
   type Module,
   type ModulePass,
   option,
@@ -31,6 +30,7 @@ import {
   Statistics,
   underlyingObject,
 } from 'passmill';
+import { isStaticAlloca } from 'passmill/low-level';
 import { isDiscardable } from './globaldce.ts';
 
 export const InlineOptions = options({

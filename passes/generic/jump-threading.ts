@@ -11,7 +11,6 @@
 import {
   type Analysis,
   type Block,
-  blockOfUse,
   Constant,
   ConstantInt,
   Dominators,
@@ -23,19 +22,17 @@ import {
   type Instruction,
   isConvergent,
   isLifetimeMarker,
-  mapValue,
   pass,
   type PhiInst,
-  removeTrivialPhis,
   removeUnreachableBlocks,
   splitEdges,
   SsaUpdater,
   Statistics,
-  suffixed,
   type Use,
   type Value,
   type ValueMap,
 } from 'passmill';
+import { blockOfUse, mapValue, removeTrivialPhis, suffixed } from 'passmill/low-level';
 import { cycleHeaders } from './simplifycfg/forward.ts';
 
 /** How many instructions may be copied, over all new paths around one block. */

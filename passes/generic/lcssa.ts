@@ -10,9 +10,7 @@
 import {
   type Analysis,
   type Block,
-  blockOfUse,
   CFG,
-  createInstruction,
   type Func,
   type FunctionPass,
   Handles,
@@ -21,8 +19,8 @@ import {
   Loops,
   pass,
   type PhiInst,
-  suffixed,
 } from 'passmill';
+import { blockOfUse, createInstruction, suffixed } from 'passmill/low-level';
 
 /**
  * Closes the loops around the value, and returns the phis that this took, which may lie in further loops. A

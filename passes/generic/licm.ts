@@ -8,13 +8,10 @@
  * its address. What may trap goes only from the start of the header. Convergent calls and stores stay.
  */
 import {
-  Access,
-  type AliasInfo,
   Aliases,
+  type AliasInfo,
   type Analysis,
   type Block,
-  callReturns,
-  dropGuardedFacts,
   ensurePreheader,
   type Func,
   type FunctionPass,
@@ -31,6 +28,7 @@ import {
   pass,
   Statistics,
 } from 'passmill';
+import { Access, callReturns, dropGuardedFacts } from 'passmill/low-level';
 
 /** A loop with more writes than this is taken to write everything. */
 const MAX_WRITES = 64;

@@ -22,7 +22,6 @@ import {
   type Loop,
   type LoopInfo,
   Loops,
-  mapValue,
   MDNode,
   option,
   options,
@@ -35,6 +34,7 @@ import {
   type Value,
   type ValueMap,
 } from 'passmill';
+import { mapValue } from 'passmill/low-level';
 
 const UnrollOptions = options({
   threshold: option.int(

@@ -16,14 +16,13 @@ import {
   type FunctionPass,
   GlobalVariable,
   type Instruction,
-  lifetimePointer,
   memoryTransferOf,
-  objectExtent,
   pass,
   stripPointerCasts,
   type Use,
   type Value,
 } from 'passmill';
+import { lifetimePointer, objectExtent } from 'passmill/low-level';
 import { copyInSpace, isPlainAddress, setAddress } from './pointer-spaces.ts';
 import { slotsIn } from './slots.ts';
 

@@ -16,11 +16,11 @@ import {
   options,
   type OptionsOf,
   pass,
-  PassManager,
   pipeline,
   type Step,
   VOID,
 } from 'passmill';
+import { PassManager } from 'passmill/low-level';
 import { Adce } from './adce.ts';
 import { Dse } from './dse.ts';
 import { EarlyCse } from './early-cse.ts';

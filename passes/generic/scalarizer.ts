@@ -6,7 +6,6 @@
  *                                           %s.i1 = fadd float %a.i1, %b.i1
  */
 import {
-  alignmentAt,
   type Analysis,
   Builder,
   calledIntrinsic,
@@ -18,8 +17,6 @@ import {
   type Func,
   type FunctionPass,
   Instruction,
-  isLanewise,
-  laneCount,
   type LoadInst,
   numberOf,
   option,
@@ -29,11 +26,11 @@ import {
   type PhiInst,
   poison,
   type StoreInst,
-  suffixed,
   type Type,
   type Value,
   vectorType,
 } from 'passmill';
+import { alignmentAt, isLanewise, laneCount, suffixed } from 'passmill/low-level';
 
 const ScalarizerOptions = options({
   loadStore: option.switch('scalarize-load-store', 'Also split loads and stores of vectors'),

@@ -15,11 +15,11 @@ import {
   type Func,
   type FunctionPass,
   Instruction,
-  intOf,
   pass,
   removeUnreachableBlocks,
   type Value,
 } from 'passmill';
+import { intOf } from 'passmill/low-level';
 import { successorFor } from './simplifycfg/terminators.ts';
 
 /** The only block that a terminator can go to when its condition has this value. */

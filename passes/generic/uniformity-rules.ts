@@ -1,5 +1,6 @@
 /** What the uniformity analysis knows about OpenCL, SPIR-V, AMD and NVIDIA builtins. The lanes are those of one sub-group. */
-import { Access, builtinName, callAccess, GlobalVariable, type UniformityRule, type UniformityVerdict } from 'passmill';
+import { builtinName, GlobalVariable, type UniformityRule, type UniformityVerdict } from 'passmill';
+import { Access, callAccess } from 'passmill/low-level';
 
 const LAUNCH_BUILTINS =
   'WorkDim|GlobalSize|GlobalOffset|WorkgroupSize|EnqueuedWorkgroupSize|NumWorkgroups|WorkgroupId|SubgroupSize|SubgroupMaxSize|NumSubgroups|NumEnqueuedSubgroups|SubgroupId';

@@ -27,12 +27,12 @@ import {
   stripPointerCasts,
   type TargetType,
   type Type,
-  typeSuffix,
   Undef,
   undef,
   type Value,
   zero,
 } from 'passmill';
+import { typeSuffix } from 'passmill/low-level';
 import { baseName, spirvCall } from '../spirv/dialect.ts';
 import { handleNamed, handleType, sampledImageOf, SAMPLER } from '../spirv/handles.ts';
 import { unspelledHandles } from './builtins/events.ts';

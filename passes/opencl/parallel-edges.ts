@@ -4,7 +4,8 @@
  *
  *   switch [1, %join; 2, %join]   ->   switch [1, %edge; 2, %edge]   %edge: br %join
  */
-import { edgesInto, type Func, type FunctionPass, pass, splitEdges } from 'passmill';
+import { type Func, type FunctionPass, pass, splitEdges } from 'passmill';
+import { edgesInto } from 'passmill/low-level';
 
 @pass({
   name: 'opencl-join-parallel-edges',

@@ -11,13 +11,12 @@ import {
   type AtomicRmwInst,
   Builder,
   type CmpXchgInst,
-  Form,
   type Func,
-  type LoadInst,
   type FunctionPass,
   type Instruction,
   int,
   intType,
+  type LoadInst,
   type OptionsOf,
   pass,
   splitBlock,
@@ -27,6 +26,7 @@ import {
   VOID,
   zero,
 } from 'passmill';
+import { Form } from 'passmill/low-level';
 import { instructionsWhere, replaceNamed, spirvCall } from './dialect.ts';
 import { MemorySemantics, Scope } from './enums.generated.ts';
 import { ShaderOptions, SpirvTarget } from './target.ts';

@@ -8,7 +8,6 @@
 import {
   Builder,
   CFG,
-  Form,
   type Func,
   type FunctionPass,
   I1,
@@ -21,6 +20,7 @@ import {
   withScalar,
   zero,
 } from 'passmill';
+import { Form } from 'passmill/low-level';
 import { instructionsWhere, replaceNamed } from './dialect.ts';
 
 const isBoolean = (value: Value): boolean => value.type.scalar === I1;

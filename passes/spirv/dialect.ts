@@ -8,14 +8,13 @@
 import {
   addressSpaceOf,
   type AllocaInst,
+  type Block,
   Builder,
   builtinName,
   type CallInst,
-  type Details,
   Func,
   functionType,
   type FunctionType,
-  type Block,
   type GlobalValue,
   type GlobalVariable,
   I32,
@@ -26,9 +25,9 @@ import {
   type Module,
   tuple,
   type Type,
-  typeSuffix,
   type Value,
 } from 'passmill';
+import { type Details, typeSuffix } from 'passmill/low-level';
 import type { Decoration, ExecutionMode } from './enums.generated.ts';
 import { type Entry, enumerants, extendedSet, instructions } from './grammar.ts';
 

@@ -14,12 +14,12 @@ import {
   type FunctionPass,
   Instruction,
   pass,
-  POISON_FLAGS,
   type UnaryInst,
   Undef,
   type Value,
   zero,
 } from 'passmill';
+import { POISON_FLAGS } from 'passmill/low-level';
 import { instructionsWhere } from './dialect.ts';
 
 function defined(constant: Constant): Constant {

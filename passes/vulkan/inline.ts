@@ -12,13 +12,13 @@ import {
   inlineCall,
   inliningObstacle,
   type Instruction,
-  isPadding,
   type Module,
   type ModulePass,
   pass,
   type Type,
   VOID,
 } from 'passmill';
+import { isPadding } from 'passmill/low-level';
 import { eraseUnusedGlobals } from '../generic/globaldce.ts';
 import { isEntryPoint, Space } from './interface.ts';
 

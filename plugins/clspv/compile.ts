@@ -1,6 +1,6 @@
 /** `passmill clspv`: compiles OpenCL C to a Vulkan compute shader. */
-import { bytesToText, type Format, option, options, provide, readModule, textToBytes, UserError } from 'passmill';
-import { type DriverRecipe, type DriverSpec, type Host, type Request, runDriver } from 'passmill/host';
+import { bytesToText, type Format, option, options, provide, textToBytes, UserError } from 'passmill';
+import { type DriverRecipe, type DriverSpec, type Host, readModule, type Request, runDriver } from 'passmill/host';
 import { BUILTIN_OPTIONS } from '../../passes/clspv/builtins/index.ts';
 import { ArgumentOptions, LanguageOptions, WorkItemOptions } from '../../passes/clspv/options.ts';
 import { Clspv, LevelOptions } from '../../passes/clspv/pipeline.ts';

@@ -1,6 +1,6 @@
 /** `passmill clspv-reflection`: prints the reflection of a module as a descriptor map. */
-import { option, parseOptions, UserError } from 'passmill';
-import { byFlag, type Host, parseCommandLine, readInput, writeOutput } from 'passmill/host';
+import { option, UserError } from 'passmill';
+import { byFlag, type Host, parseCommandLine, parseOptions, readInput, writeOutput } from 'passmill/host';
 import { readBinary } from '../spirv/binary.ts';
 import { SpirvError } from '../spirv/module.ts';
 import { readReflection, type Reflected } from './reflection.ts';

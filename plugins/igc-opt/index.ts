@@ -1,23 +1,16 @@
 /** `passmill igc_opt`: the passes with the flags and habits of Intel's `igc_opt`. */
-import {
-  definePlugin,
-  option,
-  options,
-  provide,
-  readModule,
-  readText,
-  ReadOptions,
-  type Session,
-  UserError,
-} from 'passmill';
+import { definePlugin, option, options, provide, type Session, UserError } from 'passmill';
 import {
   type DriverRecipe,
   type DriverSpec,
   outputFormat,
   OutputOptions,
+  readModule,
+  readText,
   type Request,
   runDriver,
 } from 'passmill/host';
+import { ReadOptions } from 'passmill/low-level';
 import { CheckDebugify } from '../../passes/generic/check-debugify.ts';
 import { Debugify } from '../../passes/generic/debugify.ts';
 import {

@@ -4,15 +4,14 @@ import {
   Console,
   type Func,
   type FunctionPass,
-  Instrumentation,
-  instructionPrinter,
   option,
   options,
   type OptionsOf,
   pass,
   valueNamer,
 } from 'passmill';
-import { Job } from 'passmill/host';
+import { instructionPrinter, Job } from 'passmill/host';
+import { Instrumentation } from 'passmill/low-level';
 import { writeSideFile } from './side-files.ts';
 
 const DotOptions = options({

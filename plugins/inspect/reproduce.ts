@@ -2,18 +2,20 @@
 import { createHash } from 'node:crypto';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { Module, type PassRun, printModule, textToBytes, UserError } from 'passmill';
 import {
+  cacheFolder,
   compile,
+  CONFIG,
   createSession,
-  Instrumentation,
-  Module,
-  type PassRun,
-  printModule,
+  type Host,
+  type Job,
+  LOAD_PLUGIN,
   Registry,
-  textToBytes,
-  UserError,
-} from 'passmill';
-import { cacheFolder, CONFIG, type Host, type Job, LOAD_PLUGIN, takeFlag, writeOutput } from 'passmill/host';
+  takeFlag,
+  writeOutput,
+} from 'passmill/host';
+import { Instrumentation } from 'passmill/low-level';
 import { commandText } from './command-text.ts';
 import { errorOf, gistOf } from './in-process.ts';
 

@@ -1,7 +1,7 @@
 /** The back end for AMD GPUs. passmill prepares the IR, and LLVM's `llc` makes the machine code. */
 import { spawnSync } from 'node:child_process';
-import { errorAt, joinBytes, type Module, TEXT_FORMAT, UserError } from 'passmill';
-import { fileError, type Request } from 'passmill/host';
+import { errorAt, type Module, UserError } from 'passmill';
+import { fileError, joinBytes, type Request, TEXT_FORMAT } from 'passmill/host';
 import { ShrinkDmask } from '../../passes/amdgpu/shrink-dmask.ts';
 import { UpgradeIntrinsics } from '../../passes/amdgpu/upgrade-intrinsics.ts';
 import { ConvertDialect } from '../../passes/generic/convert/dialect.ts';

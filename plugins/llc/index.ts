@@ -1,7 +1,7 @@
 /** `passmill llc`: compiles IR for a target, with the flags of LLVM's `llc`. */
 import { format as formatPath, parse } from 'node:path';
-import { definePlugin, type Format, option, options, pipeline, readModule, UserError } from 'passmill';
-import { type DriverRecipe, type DriverSpec, type Request, runDriver, unknownFlag } from 'passmill/host';
+import { definePlugin, type Format, option, options, pipeline, UserError } from 'passmill';
+import { type DriverRecipe, type DriverSpec, readModule, type Request, runDriver, unknownFlag } from 'passmill/host';
 import { TargetOptions } from '../../passes/spirv/target.ts';
 import { BACKENDS, type Backend, LlvmOptions, type Plan } from './backends.ts';
 

@@ -6,7 +6,6 @@ import {
   option,
   options,
   type OptionsOf,
-  readModule,
   type Session,
   type Source,
   textToBytes,
@@ -17,6 +16,7 @@ import {
   type DriverSpec,
   outputFormat,
   OutputOptions,
+  readModule,
   type Request,
   runDriver,
 } from 'passmill/host';

@@ -1,5 +1,6 @@
 /** The specialization constants of a module, and the values that `-spec-const` gives them. */
-import { floatToBits, UserError } from 'passmill';
+import { UserError } from 'passmill';
+import { floatToBits } from 'passmill/low-level';
 import { Decoration, Op } from '../../passes/spirv/enums.generated.ts';
 import type { SpirvModule } from './module.ts';
 

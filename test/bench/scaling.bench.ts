@@ -2,7 +2,7 @@
 import { createRequire } from 'node:module';
 import type * as Passmill from '../../index.ts';
 import { LARGE_DATA_FLOW } from '../passes/generic/large-data-flow.ts';
-import { LARGE_FUNCTIONS } from '../passes/generic/large-functions.ts';
+import { LARGE_FUNCTIONS } from './large-functions.ts';
 import { formatTime, printRow, startTable } from './harness.ts';
 
 const { optimize, pass } = createRequire(import.meta.url)('../../dist/index.cjs') as typeof Passmill;

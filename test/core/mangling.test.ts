@@ -5,13 +5,13 @@ import {
   FLOAT,
   I32,
   irTypeOfSource,
-  isUnsignedSource,
   mangle,
   parseSourceType,
   pointerType,
   sourceTypeOf,
   vectorType,
 } from 'passmill';
+import { isUnsignedSource } from 'passmill/low-level';
 import { expect, test } from 'vitest';
 
 const ORDERS = ['memory_order', 'memory_order', 'memory_scope'];

@@ -18,6 +18,8 @@ Every public export, with its members. The package ships its types, so your edit
 const ENTRIES = {
   passmill: 'Passes, services, the IR and its utilities. Nothing here needs Node.',
   'passmill/host': 'What a command needs: flags, files, and the command line as a function.',
+  'passmill/low-level':
+    'What the bundled optimizer, converters and formats need besides. Any release may change it, whatever the `apiVersion`.',
   'passmill/filecheck': 'FileCheck as a function.',
   'passmill/testing':
     'Tests under vitest. Importing it also adds the `toMatchChecks` matcher. See [Testing](testing.md).',

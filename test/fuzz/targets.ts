@@ -1,6 +1,7 @@
 /** The parsers under test. Each is given damaged inputs, and must end with a result or a `UserError`. */
 import { readFileSync } from 'node:fs';
-import { optimizeWith, UserError } from 'passmill';
+import { UserError } from 'passmill';
+import { optimizeWith } from 'passmill/host';
 import { fileCheck } from '../../plugins/lit/filecheck/index.ts';
 import { createToolkit } from '../../toolkit.ts';
 import { random } from '../peers/random.ts';

@@ -5,7 +5,8 @@
  */
 
 import koffi from 'koffi';
-import { bitsToFloat, floatToBits } from 'passmill';
+import { floatToBits } from 'passmill/low-level';
+import { bitsToFloat } from '../../core/ir/float.ts';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { ClspvProgram } from './clspv.ts';
 import { random } from './random.ts';

@@ -1,15 +1,14 @@
 /** A host for `passmill clspv`: compiles OpenCL C, and runs its kernels on lavapipe, bound by their reflection alone. */
-import { createRegistry } from 'passmill';
 import { runCommandLine } from 'passmill/host';
-import { BUNDLED } from '../../bundled.ts';
 import { readReflection, type Reflected } from '../../plugins/clspv/reflection.ts';
 import { readBinary } from '../../plugins/spirv/binary.ts';
+import { createToolkit } from '../../toolkit.ts';
 import { bytesOf, type Image, IMAGE_FORMATS, type Sampler } from './images.ts';
 import { type Binding, type Resource, runOnLavapipe } from './lavapipe.ts';
 import { runPeer, spirvTool } from './peers.ts';
 import type { KernelArgument, Launch } from './pocl.ts';
 
-const registry = createRegistry(BUNDLED);
+const toolkit = createToolkit();
 
 export async function passmill(args: readonly string[], input = '', env = process.env) {
   const output: Uint8Array[] = [];
@@ -17,7 +16,7 @@ export async function passmill(args: readonly string[], input = '', env = proces
   const status = await runCommandLine(args, {
     cwd: process.cwd(),
     env,
-    registry,
+    ...toolkit,
     readStdin: () => Buffer.from(input),
     stdout: { write: (data) => void output.push(Buffer.from(data)), isTerminal: false },
     stderr: { write: (data) => void (errors += Buffer.from(data).toString()), isTerminal: false },
@@ -73,7 +72,10 @@ class Setup {
   private data(kind: 'storage-buffer' | 'uniform-buffer', [ordinal, set, binding, offset, size]: number[]) {
     const find = () => this.bindings.find((known) => known.set === set && known.binding === binding);
     if (!find()) this.bind(set, binding, { kind, data: new Uint8Array(4096) });
-    (find() as { data: Uint8Array }).data.set(bytesOf(this.arg<'value'>(ordinal).value).subarray(0, size), offset);
+    (find() as Extract<Binding, { data: Uint8Array }>).data.set(
+      bytesOf(this.arg<'value'>(ordinal).value).subarray(0, size),
+      offset,
+    );
   }
 
   private buffer(kind: 'storage-buffer' | 'uniform-buffer', [ordinal, set, binding]: number[]) {

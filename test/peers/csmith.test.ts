@@ -7,7 +7,7 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { spawnSync } from 'node:child_process';
-import { passInfo } from 'passmill';
+import { passInfo } from '../../core/pipeline/pass.ts';
 import { expect, it } from 'vitest';
 import { optimize } from '../../index.ts';
 import generic from '../../passes/generic/index.ts';

@@ -1,6 +1,7 @@
 /** Constant folding agrees with LLVM's, bit for bit. */
 import fc from 'fast-check';
-import { type Constant, ConstantFloat, FLOAT_PREDICATES, INT_PREDICATES, parseModule } from 'passmill';
+import { type Constant, ConstantFloat, parseModule } from 'passmill';
+import { FLOAT_PREDICATES, INT_PREDICATES } from 'passmill/low-level';
 import { expect, test } from 'vitest';
 import { optimize } from '../../index.ts';
 import { runPeer } from './peers.ts';

@@ -1,7 +1,7 @@
 /** Each generic pass turns each suite file that LLVM accepts into IR that LLVM accepts. PASSMILL_SUITE_STEP=1 runs all files. */
 import { readdirSync, readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { passInfo } from 'passmill';
+import { passInfo } from '../../core/pipeline/pass.ts';
 import { expect, it } from 'vitest';
 import { optimize } from '../../index.ts';
 import generic from '../../passes/generic/index.ts';

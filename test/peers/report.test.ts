@@ -62,7 +62,9 @@ test('shows the diff and the graph of each step, and marks a value across them',
     .locator('#code .value')
     .evaluateAll((values) =>
       values
-        .filter((value) => getComputedStyle(value).backgroundColor !== 'rgba(0, 0, 0, 0)')
+        .filter(
+          (value) => value.ownerDocument.defaultView.getComputedStyle(value).backgroundColor !== 'rgba(0, 0, 0, 0)',
+        )
         .map((value) => value.textContent),
     );
   expect(colours).toEqual(['%slot', '%slot', '%slot']);

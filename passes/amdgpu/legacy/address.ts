@@ -5,7 +5,8 @@
  * The old instructions had no dimension: the image's descriptor told how many words to read. So any dimension is right
  * that has the same `da` bit and keeps every word that could be read.
  */
-import { FLOAT, I32, laneCount, type LaneSource, traceLane, type Type, Undef, undef, type Value } from 'passmill';
+import { FLOAT, I32, type LaneSource, traceLane, type Type, Undef, undef, type Value } from 'passmill';
+import { laneCount } from 'passmill/low-level';
 import { type Dimension, DIMENSIONS } from '../images.ts';
 import { type LegacyCall, Obstacle } from './call.ts';
 

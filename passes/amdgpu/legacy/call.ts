@@ -1,5 +1,6 @@
 /** A call to a legacy intrinsic: checked access to its arguments, and the means to build what replaces it. */
-import { Builder, type CallInst, laneCount, numberOf, type Type, typeSuffix, type Value } from 'passmill';
+import { Builder, type CallInst, numberOf, type Type, type Value } from 'passmill';
+import { laneCount, typeSuffix } from 'passmill/low-level';
 
 /** Its message says why a call cannot be upgraded. */
 export class Obstacle extends Error {}

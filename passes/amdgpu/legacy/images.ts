@@ -1,5 +1,6 @@
 /** The legacy image intrinsics: those that spell out the instruction's bits, and the older ones that name a texture target. */
-import { bool, FLOAT, I32, int, laneCount, structType, type Value, vectorType } from 'passmill';
+import { bool, FLOAT, I32, int, structType, type Value, vectorType } from 'passmill';
+import { laneCount } from 'passmill/low-level';
 import { channelsOf, type Dimension, DIMENSIONS } from '../images.ts';
 import { Address, hasModifier, type Operation, usesSampler } from './address.ts';
 import { type LegacyCall, Obstacle } from './call.ts';

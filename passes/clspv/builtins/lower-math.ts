@@ -19,9 +19,9 @@ import {
   type ModulePass,
   type OptionsOf,
   pass,
-  typeSuffix,
   withScalar,
 } from 'passmill';
+import { typeSuffix } from 'passmill/low-level';
 import { type Rewrite, rowOf, type Site } from '../../opencl/builtins/site.ts';
 import { InliningOptions } from '../prepare.ts';
 import { divide } from './arithmetic.ts';

@@ -3,21 +3,21 @@ import {
   AddressSpace,
   arrayType,
   Builder,
-  type Instruction,
   insertIfThen,
+  type Instruction,
   intType,
   irTypeOfSource,
   memberCount,
   poison,
   splitBlock,
   type Type,
-  typeSuffix,
   undef,
   type Value,
   vectorType,
   VOID,
   zero,
 } from 'passmill';
+import { typeSuffix } from 'passmill/low-level';
 import { builtinAttributes, callBuiltin, type Rewrite, rowOf, type Site, typed } from '../../opencl/builtins/site.ts';
 import { termsOf } from './rewrite.ts';
 import type { Term } from './term.ts';

@@ -1,15 +1,6 @@
 /** Converts attributes, calling conventions and the properties of globals. */
-import {
-  Access,
-  attribute,
-  type Attribute,
-  ATTRIBUTES,
-  type AttributeList,
-  AttributeSet,
-  memoryEffects,
-  type Module,
-  type Value,
-} from 'passmill';
+import { attribute, type Attribute, type AttributeList, AttributeSet, type Module, type Value } from 'passmill';
+import { Access, ATTRIBUTES, memoryEffects } from 'passmill/low-level';
 import { spellOutPointees } from './opaque-pointers.ts';
 import { lacks, versionTable } from './versions.ts';
 

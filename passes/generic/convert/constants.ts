@@ -5,22 +5,20 @@ import {
   ConstantExpr,
   constantExpr,
   expandConstantExpressions,
-  expressionInstruction,
   foldInstruction,
   GlobalValue,
   I32,
   I64,
   Instruction,
   int,
-  mapConstants,
   type Module,
   type Opcode,
-  OPCODES,
   poison,
   undef,
   withScalar,
   zero,
 } from 'passmill';
+import { expressionInstruction, mapConstants, OPCODES } from 'passmill/low-level';
 import { flagsFor } from './instructions.ts';
 import { lacks, versionTable } from './versions.ts';
 

@@ -1,5 +1,6 @@
 /** Converts debug-info nodes. They never change what the code does, so what the version cannot say is left out. */
-import { type DebugField, debugNode, MDNode, metadataNodesOf, type Module, tuple, upgradeOldDebugInfo } from 'passmill';
+import { type DebugField, debugNode, MDNode, type Module, tuple } from 'passmill';
+import { metadataNodesOf, upgradeOldDebugInfo } from 'passmill/low-level';
 import { versionTable } from './versions.ts';
 
 /** A field of one kind has that kind ahead of it. */

@@ -5,16 +5,8 @@
  *   define void @f(ptr captures(none) %p) memory(argmem: write)   ->  define void @f(i32* nocapture %p) argmemonly writeonly
  *     %x = or disjoint i32 %a, 1                                  ->    %x = or i32 %a, 1
  */
-import {
-  ConversionOptions,
-  type Module,
-  type ModulePass,
-  type OptionsOf,
-  pass,
-  PassManager,
-  ReadOptions,
-  UserError,
-} from 'passmill';
+import { type Module, type ModulePass, type OptionsOf, pass, UserError } from 'passmill';
+import { ConversionOptions, PassManager, ReadOptions } from 'passmill/low-level';
 import { convertAttributes } from './attributes.ts';
 import { convertConstants } from './constants.ts';
 import { convertDebugInfo } from './debug-info.ts';

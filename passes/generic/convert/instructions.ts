@@ -4,13 +4,12 @@ import {
   type AtomicRmwInst,
   Builder,
   FAST_MATH,
-  flagsSince,
   type Instruction,
   intType,
   type Module,
-  type OpcodeInfo,
   splitBlock,
 } from 'passmill';
+import { flagsSince, type OpcodeInfo } from 'passmill/low-level';
 import { UPDATES } from '../../spirv/atomics.ts';
 import { replaceNamed } from '../../spirv/dialect.ts';
 import { versionTable } from './versions.ts';

@@ -15,15 +15,13 @@ import {
   I64,
   I8,
   int,
-  intrinsicName,
   numberOf,
-  renameIntrinsic,
   stripPointerCasts,
   type Type,
-  typeSuffix,
   type Value,
   zero,
 } from 'passmill';
+import { intrinsicName, renameIntrinsic, typeSuffix } from 'passmill/low-level';
 import { replaceNamed, rewriteCalls } from '../../spirv/dialect.ts';
 import { lacks } from './versions.ts';
 

@@ -15,7 +15,6 @@ import {
   arrayType,
   type Block,
   Builder,
-  castPointerConstant,
   Constant,
   type Func,
   functionType,
@@ -27,7 +26,6 @@ import {
   mapTypes,
   type Module,
   type ModulePass,
-  nestedMemberType,
   pass,
   type PointeeTypeInfo,
   PointeeTypes,
@@ -40,6 +38,7 @@ import {
   VOID,
   withScalar,
 } from 'passmill';
+import { castPointerConstant, nestedMemberType } from 'passmill/low-level';
 import { handleAddressSpace } from '../../spirv/handles.ts';
 import { handleStruct } from './handle-structs.ts';
 

@@ -5,15 +5,13 @@ import {
   type Constant,
   type DataLayout,
   Flag,
-  foldCast,
   Instruction,
   int,
   knownBits,
-  lowBits,
-  shiftAmount,
   type Type,
   type Value,
 } from 'passmill';
+import { foldCast, lowBits, shiftAmount } from 'passmill/low-level';
 import { isBoolean, isNumeric, isSole } from './shapes.ts';
 
 export type Extension = 'zext' | 'sext' | 'fpext';

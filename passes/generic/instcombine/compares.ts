@@ -2,21 +2,26 @@
 import {
   type Builder,
   combineRule,
-  type CompareInst,
   Constant,
   type ConstantInt,
   Flag,
-  FLOAT_PREDICATES,
-  foldWithOverflow,
   type Instruction,
   int,
+  type IntPredicate,
+  invertedPredicate,
+  type Predicate,
+  swappedPredicate,
+  type Value,
+} from 'passmill';
+import {
+  type CompareInst,
+  FLOAT_PREDICATES,
+  foldWithOverflow,
   type Interval,
   intervalOf,
   intOf,
   intOutcomes,
-  type IntPredicate,
   intPredicateFor,
-  invertedPredicate,
   isEquality,
   isSignedPredicate,
   logicalOperands,
@@ -24,10 +29,7 @@ import {
   negated,
   Outcome,
   outcomesLike,
-  type Predicate,
-  swappedPredicate,
-  type Value,
-} from 'passmill';
+} from 'passmill/low-level';
 import { beforeExtension } from './casts.ts';
 import { edit, isBoolean, isNumeric, isSole } from './shapes.ts';
 

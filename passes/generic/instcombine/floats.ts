@@ -7,11 +7,10 @@ import {
   type ConstantFloat,
   Flag,
   float,
-  floatOf,
   type Instruction,
-  isSubnormal,
   type Value,
 } from 'passmill';
+import { floatOf, isSubnormal } from 'passmill/low-level';
 import { edit, isFloat, isNumeric, isSole } from './shapes.ts';
 
 const isNormal = (constant: ConstantFloat | undefined): boolean =>

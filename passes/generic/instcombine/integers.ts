@@ -3,20 +3,14 @@ import {
   type BinaryOpcode,
   combineRule,
   Constant,
-  exactLog2,
   Flag,
-  foldWithOverflow,
   int,
-  intOf,
   isNonNegative,
   knownBits,
-  lowBits,
-  negated,
-  otherOperand,
-  shiftAmount,
   type Value,
   zero,
 } from 'passmill';
+import { exactLog2, foldWithOverflow, intOf, lowBits, negated, otherOperand, shiftAmount } from 'passmill/low-level';
 import { edit, isBoolean, isNumeric, isSole, minusOf } from './shapes.ts';
 
 /** Those of the no-wrap flags under which combining the two constants does not wrap either. */

@@ -3,17 +3,14 @@ import {
   calledIntrinsic,
   combineRule,
   Flag,
-  gepElementType,
   gepOffset,
   type Instruction,
   int,
-  intOf,
-  isDereferenceable,
   isHandleType,
-  isPoison,
   memoryTransferOf,
   underlyingObject,
 } from 'passmill';
+import { gepElementType, intOf, isDereferenceable, isPoison } from 'passmill/low-level';
 import { isSole } from './shapes.ts';
 
 function erased(instruction: Instruction): Instruction {

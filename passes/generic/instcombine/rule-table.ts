@@ -1,5 +1,6 @@
 /** Finds the rules that may fit an instruction, by its opcode and those of its operands. */
-import { type CombineRule, Constant, Instruction, type Opcode, OPCODES } from 'passmill';
+import { type CombineRule, Constant, Instruction, type Opcode } from 'passmill';
+import { OPCODES } from 'passmill/low-level';
 
 /** Kinds of operand are bits. Past the last bit, opcodes share them, which only makes a filter let more through. */
 const ANY = 1;

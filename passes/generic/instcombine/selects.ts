@@ -2,12 +2,17 @@
 import {
   combineRule,
   Constant,
-  createInstruction,
   type DataLayout,
   foldInstruction,
+  Instruction,
+  type Opcode,
+  type Value,
+  zero,
+} from 'passmill';
+import {
+  createInstruction,
   Form,
   impliedValue,
-  Instruction,
   intOf,
   intOutcomes,
   isEquality,
@@ -16,13 +21,10 @@ import {
   laneCount,
   logicalOperands,
   negated,
-  type Opcode,
   OPCODES,
   otherOperand,
   Outcome,
-  type Value,
-  zero,
-} from 'passmill';
+} from 'passmill/low-level';
 import { edit, hasOneUse, isBoolean, isNumeric, isSole } from './shapes.ts';
 
 const COMPUTING: readonly Opcode[] = Object.values(OPCODES)

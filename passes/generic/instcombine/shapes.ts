@@ -1,14 +1,6 @@
 /** Questions that many rules ask. */
-import {
-  Constant,
-  ConstantExpr,
-  floatOf,
-  Instruction,
-  type InstructionOf,
-  intOf,
-  type Opcode,
-  type Value,
-} from 'passmill';
+import { Constant, ConstantExpr, Instruction, type InstructionOf, type Opcode, type Value } from 'passmill';
+import { floatOf, intOf } from 'passmill/low-level';
 
 /** Whether the value is such an instruction, and goes away with its one user. */
 export const isSole = <O extends Opcode>(value: Value, opcode: O, second?: O, third?: O): value is InstructionOf<O> =>

@@ -4,13 +4,11 @@ import {
   type Func,
   type InsertElementInst,
   type Instruction,
-  isPoison,
-  laneCount,
-  lowBits,
   numberOf,
   poison,
   type ShuffleInst,
 } from 'passmill';
+import { isPoison, laneCount, lowBits } from 'passmill/low-level';
 import type { Combiner } from './combiner.ts';
 
 /** Blanks the lanes that are not needed only if that frees an input or the shuffle: equal masks are easier to merge. */

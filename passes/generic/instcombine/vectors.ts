@@ -6,17 +6,14 @@ import {
   I64,
   Instruction,
   int,
-  isLanewise,
-  isPoison,
-  laneCount,
   numberOf,
   poison,
-  splatSource,
   traceLane,
   type Type,
   Undef,
   type Value,
 } from 'passmill';
+import { isLanewise, isPoison, laneCount, splatSource } from 'passmill/low-level';
 import { edit, hasOneUse, isSole } from './shapes.ts';
 
 /** Longer vectors are not taken apart lane by lane. */

@@ -1,33 +1,35 @@
 /** The walk down the dominator tree that `early-cse` and `gvn` share. */
 import {
-  Access,
   type AliasInfo,
   type Block,
   bool,
   Builder,
-  callAccess,
-  callReturns,
   Constant,
   ConstantInt,
   type DataLayout,
   type DominatorTree,
   eraseIfDead,
-  Form,
-  impliedValue,
   type Instruction,
   isConvergent,
   isSafeToSpeculate,
   isTriviallyDead,
-  keepSharedFacts,
   type LoadInst,
   locationOf,
-  logicalOperands,
-  negated,
   simplifyInstruction,
   splitOffset,
   type StoreInst,
   type Value,
 } from 'passmill';
+import {
+  Access,
+  callAccess,
+  callReturns,
+  Form,
+  impliedValue,
+  keepSharedFacts,
+  logicalOperands,
+  negated,
+} from 'passmill/low-level';
 import { computeSame, ExpressionHasher } from './expressions.ts';
 import { MemoryHistory, type Moment } from './memory-history.ts';
 import { ScopedTable } from './scoped-table.ts';

@@ -18,13 +18,13 @@ import {
   Handles,
   makeUnreachable,
   mergeIntoPredecessor,
-  onlyIncoming,
   option,
   options,
   type OptionsOf,
   pass,
   removeUnreachableBlocks,
 } from 'passmill';
+import { onlyIncoming } from 'passmill/low-level';
 import { bypassEmptyBlock, cycleHeaders, onlySuccessor } from './forward.ts';
 import { convertToSelects, mergeConditions } from './speculate.ts';
 import { foldTerminator } from './terminators.ts';

@@ -1,20 +1,18 @@
 /** Trading branches for a little needless work. Nothing that has an effect, may trap or is convergent is moved. */
 import {
   type Block,
+  bool,
   type BranchInst,
   Builder,
-  bool,
-  createInstruction,
-  dropGuardedFacts,
   type Handles,
   type Instruction,
   isAggregate,
   isSafeToSpeculate,
-  onlyIncoming,
   type PhiInst,
   type Value,
   VOID,
 } from 'passmill';
+import { createInstruction, dropGuardedFacts, onlyIncoming } from 'passmill/low-level';
 import { onlySuccessor } from './forward.ts';
 
 const SLOW = 4;

@@ -5,7 +5,6 @@ import {
   branchOnlyTo,
   Builder,
   ConstantInt,
-  createInstruction,
   eraseIfDead,
   type Instruction,
   m,
@@ -16,6 +15,7 @@ import {
   type Value,
   VOID,
 } from 'passmill';
+import { createInstruction } from 'passmill/low-level';
 
 const NEGATION = m.oneUse(m.not(m.value('inner')));
 

@@ -6,8 +6,6 @@ import {
   type Instruction,
   isAggregate,
   isPointerCast,
-  isScalable,
-  lifetimePointer,
   type LoadInst,
   memberCount,
   memberType,
@@ -17,6 +15,7 @@ import {
   type StoreInst,
   type Type,
 } from 'passmill';
+import { isScalable, lifetimePointer } from 'passmill/low-level';
 
 /** More members than this are not worth one instruction each. */
 export const MAX_PIECES = 128;

@@ -3,14 +3,13 @@ import {
   type DataLayout,
   intType,
   isAggregate,
-  memberAt,
   memberCount,
   memberType,
   numberOf,
-  repeatByte,
   type Type,
   vectorType,
 } from 'passmill';
+import { memberAt, repeatByte } from 'passmill/low-level';
 import { type Accesses, type BulkAccess, type Leaf, MAX_PIECES, type Range } from './accesses.ts';
 
 export interface Part extends Range {

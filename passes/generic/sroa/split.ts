@@ -1,7 +1,6 @@
 /** Replaces an `alloca` by one for each of its parts, each of which is only loaded and stored whole. */
 import {
   addressSpaceOf,
-  alignmentAt,
   type AllocaInst,
   Builder,
   calledIntrinsic,
@@ -13,18 +12,16 @@ import {
   isAggregate,
   isHandleType,
   type MDNode,
-  memberAt,
   memberCount,
   memberType,
   numberOf,
   poison,
-  repeatByte,
-  traceMember,
   type Type,
   undef,
   type Value,
   vectorType,
 } from 'passmill';
+import { alignmentAt, memberAt, repeatByte, traceMember } from 'passmill/low-level';
 import { type Accesses, type BulkAccess, MAX_PIECES, type Range, type TypedAccess } from './accesses.ts';
 import { overlapping, type Part } from './parts.ts';
 

@@ -20,12 +20,12 @@ import {
   type FunctionPass,
   isAggregate,
   isPromotable,
-  isScalable,
   numberOf,
   pass,
   promoteAllocas,
   type Value,
 } from 'passmill';
+import { isScalable } from 'passmill/low-level';
 import { slotsIn } from '../slots.ts';
 import { findAccesses } from './accesses.ts';
 import { findParts } from './parts.ts';

@@ -12,7 +12,6 @@ import {
   gepOffset,
   GlobalValue,
   Instruction,
-  isOperation,
   isPointerCast,
   type LoadInst,
   memberType,
@@ -22,6 +21,7 @@ import {
   type Type,
   type Value,
 } from 'passmill';
+import { isOperation } from 'passmill/low-level';
 import { IgcFunctions, IgcMetadata, Implicit, ImplicitArgs } from '../services/index.ts';
 import { reachable } from './support/calls.ts';
 

@@ -1,4 +1,5 @@
-import { Func, I32, Instrumentation, int, MDNode, Module, service, tuple } from 'passmill';
+import { Func, I32, int, MDNode, Module, service, tuple } from 'passmill';
+import { Instrumentation } from 'passmill/low-level';
 import { IgcMode } from './mode.ts';
 
 export const FUNCTION_TABLE = 'igc.functions';

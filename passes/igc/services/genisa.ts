@@ -6,16 +6,15 @@ import {
   AttributeSet,
   type Builder,
   type CallInst,
-  type Details,
   errorAt,
   Func,
   functionType,
   type FunctionType,
   type Module,
   type Type,
-  typeSuffix,
   type Value,
 } from 'passmill';
+import { type Details, typeSuffix } from 'passmill/low-level';
 import { GENISA_GROUPS, type MemoryUse } from './genisa-table.ts';
 
 const PREFIX = 'llvm.genx.GenISA.';

@@ -1,14 +1,5 @@
-import {
-  type Func,
-  Instrumentation,
-  MDNode,
-  Module,
-  option,
-  options,
-  type OptionsOf,
-  service,
-  ValueMetadata,
-} from 'passmill';
+import { type Func, MDNode, Module, option, options, type OptionsOf, service, ValueMetadata } from 'passmill';
+import { Instrumentation } from 'passmill/low-level';
 import { writeNode } from './codecs.ts';
 import { IgcMode } from './mode.ts';
 import { FUNCTION_METADATA, type FunctionMetadata, MODULE_METADATA, type ModuleMetadata } from './schema.ts';

@@ -11,16 +11,15 @@ import {
   functionType,
   I32,
   int,
-  isUnsignedSource,
   mangle,
   parseSourceType,
-  type ScalarName,
   type SourceType,
   sourceTypeOf,
   type TargetType,
   type Type,
   Value,
 } from 'passmill';
+import { isUnsignedSource, type ScalarName } from 'passmill/low-level';
 import { spirvCall, type SpirvFunction } from '../../spirv/dialect.ts';
 import {
   ACCESS_SUFFIXES,

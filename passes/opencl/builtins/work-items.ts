@@ -9,7 +9,6 @@ import {
   type Instruction,
   int,
   intType,
-  isOperation,
   type LoadInst,
   memberCount,
   numberOf,
@@ -19,6 +18,7 @@ import {
   type Value,
   vectorType,
 } from 'passmill';
+import { isOperation } from 'passmill/low-level';
 import { BUILT_IN_PREFIX, builtInNamed, builtInVariable, replaceNamed } from '../../spirv/dialect.ts';
 import { builtinAttributes, callBuiltin, type Family, keyOf, type Rewrite, rowOf, withSign } from './site.ts';
 

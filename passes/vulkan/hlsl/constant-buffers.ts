@@ -15,7 +15,6 @@ import {
   GlobalVariable,
   I32,
   int,
-  isPadding,
   type MDNode,
   type Module,
   type ModulePass,
@@ -23,8 +22,8 @@ import {
   structType,
   targetType,
   type Type,
-  typeSuffix,
 } from 'passmill';
+import { isPadding, typeSuffix } from 'passmill/low-level';
 import { replaceInFunctions } from '../interface.ts';
 import { bufferContents, MAKES_HANDLE } from './bindings.ts';
 

@@ -4,13 +4,13 @@ import {
   int,
   intType,
   isAggregate,
-  isPadding,
   memberCount,
   memberType,
   poison,
   type Type,
   type Value,
 } from 'passmill';
+import { isPadding } from 'passmill/low-level';
 import { spirvCall } from '../../spirv/dialect.ts';
 import { MemorySemantics, type Scope } from '../../spirv/enums.generated.ts';
 import { isPacked } from './layout.ts';

@@ -10,12 +10,11 @@ import {
   type GlobalVariable,
   I8,
   Instruction,
-  isOperation,
   isPointerCast,
-  type Operation,
   type Type,
   type Value,
 } from 'passmill';
+import { isOperation, type Operation } from 'passmill/low-level';
 import { isDescriptorCall } from '../interface.ts';
 import { Offset, termValue } from './offset.ts';
 

@@ -8,12 +8,10 @@
 import {
   aggregate,
   arrayType,
-  type Constant,
-  memberCount,
-  memberType,
   Builder,
-  type CallInst,
   calledIntrinsic,
+  type CallInst,
+  type Constant,
   ConstantInt,
   type DataLayout,
   Flag,
@@ -25,13 +23,15 @@ import {
   int,
   intType,
   isAggregate,
+  memberCount,
+  memberType,
   numberOf,
   pass,
-  repeatByte,
   splitBlock,
   type Type,
   type Value,
 } from 'passmill';
+import { repeatByte } from 'passmill/low-level';
 import { hasExplicitLayout } from '../interface.ts';
 import { type Address, Addresses, scaledIndex, variableOf } from './address.ts';
 import { Locator } from './locate.ts';

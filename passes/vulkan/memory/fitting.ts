@@ -9,11 +9,11 @@ import {
   type Instruction,
   intType,
   isHandleType,
-  isPadding,
   type Module,
   type Type,
   vectorType,
 } from 'passmill';
+import { isPadding } from 'passmill/low-level';
 import { Scope } from '../../spirv/enums.generated.ts';
 import { hasExplicitLayout, Space, SPEC_LENGTH, WHOLE_WORDS } from '../interface.ts';
 import { type Accessor, AccessPlanner } from './accessors.ts';

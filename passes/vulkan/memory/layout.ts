@@ -5,12 +5,12 @@ import {
   type DataLayout,
   I1,
   intType,
-  isPadding,
   type Module,
   type StructType,
   type Type,
   vectorType,
 } from 'passmill';
+import { isPadding } from 'passmill/low-level';
 import { isLegalVector, isOddInteger } from '../../spirv/legal-types.ts';
 
 /** `extended` is for uniform buffers, `relaxed` for the others, and `base` for those in Vulkan 1.0. */

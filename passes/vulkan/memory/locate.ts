@@ -1,14 +1,6 @@
 /** Finds the member of a variable that an access lies in, as the indices of an access chain. */
-import {
-  type ArrayType,
-  type VectorType,
-  type DataLayout,
-  isAggregate,
-  isPadding,
-  memberAt,
-  type StructType,
-  type Type,
-} from 'passmill';
+import { type ArrayType, type DataLayout, isAggregate, type StructType, type Type, type VectorType } from 'passmill';
+import { isPadding, memberAt } from 'passmill/low-level';
 import { endsInRuntimeArray, isPacked } from './layout.ts';
 import { Offset } from './offset.ts';
 

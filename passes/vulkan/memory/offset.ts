@@ -1,5 +1,6 @@
 /** A number of bytes as `constant + scale * value + ...`, which tells what it can be before any code is made for it. */
-import { type Builder, exactLog2, I32, int, knownBits, type Value } from 'passmill';
+import { type Builder, I32, int, knownBits, type Value } from 'passmill';
+import { exactLog2 } from 'passmill/low-level';
 
 export interface Term {
   readonly scale: number;

@@ -7,11 +7,11 @@ import {
   errorAt,
   GlobalVariable,
   type Instruction,
-  isStaticAlloca,
   type Type,
   Undef,
   type Value,
 } from 'passmill';
+import { isStaticAlloca } from 'passmill/low-level';
 import { type Address, type Addresses, variableOf } from './address.ts';
 import { gcd } from './offset.ts';
 

@@ -1,31 +1,30 @@
 /** What logical addressing needs to know of a variable, and how to give it another type. */
 import {
-  addressSpaceOf,
   AddressSpace,
+  addressSpaceOf,
+  aggregate,
   Argument,
   arrayType,
   Builder,
   byteArray,
   type Constant,
   ConstantInt,
-  foldBitcast,
-  intType,
   type DataLayout,
   errorAt,
   GlobalVariable,
+  intType,
   isHandleType,
   isSized,
-  numberOf,
-  readConstant,
-  aggregate,
   memberCount,
   memberType,
+  numberOf,
   type Type,
   Undef,
   undef,
   type Value,
   zero,
 } from 'passmill';
+import { foldBitcast, readConstant } from 'passmill/low-level';
 import { literalNode } from '../../spirv/dialect.ts';
 import { isDescriptorArray, Space, SPEC_LENGTH } from '../interface.ts';
 import { isPacked } from './layout.ts';

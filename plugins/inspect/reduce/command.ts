@@ -1,22 +1,14 @@
 /** `passmill reduce` shrinks an input for as long as a command fails on it in one way. */
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { definePlugin, option, printModule, type Source, textToBytes, UserError, verifyModule } from 'passmill';
 import {
   createSession,
-  definePlugin,
-  option,
-  printModule,
-  readModule,
-  type Source,
-  textToBytes,
-  UserError,
-  verifyModule,
-} from 'passmill';
-import {
   type Host,
   LOAD_PLUGIN,
   parseCommandLine,
   readInput,
+  readModule,
   takeFlag,
   type Usage,
   withPlugins,

@@ -9,7 +9,6 @@ import {
   branchOnlyTo,
   changeSignature,
   Constant,
-  createInstruction,
   type Func,
   type GlobalValue,
   insertParameter,
@@ -26,6 +25,7 @@ import {
   VOID,
   zero,
 } from 'passmill';
+import { createInstruction } from 'passmill/low-level';
 import { StripDebug } from '../../../passes/generic/strip-debug.ts';
 
 export type Edit = () => unknown;

@@ -6,13 +6,13 @@ import {
   type CallInst,
   type Func,
   Instruction,
-  instructionPrinter,
   type Module,
   numberOf,
   Origins,
   type Value,
   valueNamer,
 } from 'passmill';
+import { instructionPrinter } from 'passmill/host';
 import { describeSampler, spell } from '../../examples/image-report.ts';
 import type { Handle, TrailStep } from './data.ts';
 

@@ -1,5 +1,6 @@
 /** Keeps each different version of each function, and of what lies outside functions. */
-import { Func, type GlobalValue, type Module, Snapshots, type Unit } from 'passmill';
+import { Func, type GlobalValue, type Module, type Unit } from 'passmill';
+import { Snapshots } from 'passmill/host';
 import type { History } from './data.ts';
 
 const OUTSIDE = '(globals and metadata)';

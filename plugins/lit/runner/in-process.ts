@@ -1,8 +1,8 @@
 /** Lets RUN lines call passmill's commands without starting a process. Each call gets its own registry and container. */
 import { Console } from 'node:console';
 import { Writable } from 'node:stream';
-import { API_VERSION, type Plugin, provide, UnderTest } from 'passmill';
-import { type Host, reportError, runCommandLine } from 'passmill/host';
+import { type Plugin, provide } from 'passmill';
+import { API_VERSION, type Host, reportError, runCommandLine, UnderTest } from 'passmill/host';
 import { run as runFileCheck } from '../filecheck/command.ts';
 import type { Programs, Sink, Surroundings, Tool } from './programs.ts';
 

@@ -6,14 +6,13 @@ import {
   Builder,
   Constant,
   constantExpr,
-  floatFromBits,
   type Func,
   functionType,
   type GlobalVariable,
   I32,
   I8,
-  int,
   Instruction,
+  int,
   type Linkage,
   memberCount,
   memberType,
@@ -23,6 +22,7 @@ import {
   VOID,
   zero,
 } from 'passmill';
+import { floatFromBits } from 'passmill/low-level';
 import { BUILT_IN_PREFIX } from '../../../passes/spirv/dialect.ts';
 import { Decoration, LinkageType, Op, StorageClass } from '../../../passes/spirv/enums.generated.ts';
 import { enumerants } from '../../../passes/spirv/grammar.ts';

@@ -15,7 +15,6 @@ import {
   I64,
   type Instruction,
   int,
-  type InstructionDetails,
   type MDNode,
   memberCount,
   type PhiInst,
@@ -24,6 +23,7 @@ import {
   type Value,
   VOID,
 } from 'passmill';
+import type { InstructionDetails } from 'passmill/low-level';
 import { SAMPLER_INITIALIZER, samplerBits } from '../../../passes/opencl/builtins/images.ts';
 import { callBuiltin } from '../../../passes/opencl/builtins/site.ts';
 import { UNROLL } from '../../../passes/opencl/loop-hints.ts';

@@ -7,7 +7,6 @@ import {
   declareIntrinsic,
   type Func,
   type GlobalValue,
-  intrinsicNamed,
   type MDNode,
   Module,
   numberOf,
@@ -17,6 +16,7 @@ import {
   tuple,
   UserError,
 } from 'passmill';
+import { intrinsicNamed } from 'passmill/low-level';
 import { FLOAT_CONTROL, floatControlOf } from '../../../passes/opencl/float-controls.ts';
 import { type Literal, literalNode } from '../../../passes/spirv/dialect.ts';
 import { AddressingModel, Capability, Decoration, FunctionControl, Op } from '../../../passes/spirv/enums.generated.ts';

@@ -5,8 +5,12 @@ import {
   type Builder,
   type CastOpcode,
   Constant,
+  constantExpr,
+  declareIntrinsic,
   Flag,
+  FLOAT,
   type FloatPredicate,
+  I1,
   I32,
   I64,
   I8,
@@ -17,21 +21,16 @@ import {
   memberType,
   numberOf,
   type Opcode,
-  OPCODES,
-  Form,
   poison,
   PTR,
-  constantExpr,
-  declareIntrinsic,
-  FLOAT,
-  I1,
-  VOID,
   structType,
   type Type,
   type Value,
+  VOID,
   withScalar,
   zero,
 } from 'passmill';
+import { Form, OPCODES } from 'passmill/low-level';
 import { temporary } from '../../../passes/spirv/dialect.ts';
 import { Decoration, Op } from '../../../passes/spirv/enums.generated.ts';
 import { pairOf } from '../../../passes/spirv/expansions.ts';

@@ -1,6 +1,5 @@
 /** Calls that stand for SPIR-V instructions. The grammar says what each argument is. */
 import {
-  BlockAddress,
   type CallInst,
   ConstantInt,
   Func,
@@ -12,6 +11,7 @@ import {
   type Value,
   VOID,
 } from 'passmill';
+import { BlockAddress } from 'passmill/low-level';
 import { type SpirvFunction, spirvFunction } from '../../../passes/spirv/dialect.ts';
 import { Decoration, Op } from '../../../passes/spirv/enums.generated.ts';
 import { enumerants, type OperandSpec } from '../../../passes/spirv/grammar.ts';

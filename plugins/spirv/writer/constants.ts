@@ -17,8 +17,8 @@ import {
   Undef,
   undef,
   type Value,
-  expressionInstruction,
 } from 'passmill';
+import { expressionInstruction } from 'passmill/low-level';
 import { builtInNamed, INPUT_SPACE } from '../../../passes/spirv/dialect.ts';
 import { Decoration, Op, StorageClass } from '../../../passes/spirv/enums.generated.ts';
 import { encodeNumber, type Id, opName, SpirvError } from '../module.ts';

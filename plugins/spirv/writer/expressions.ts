@@ -11,9 +11,7 @@ import {
   type Instruction,
   int,
   isAggregate,
-  isPadding,
   memberCount,
-  nestedMemberType,
   numberOf,
   pointerType,
   type PointerType,
@@ -25,6 +23,7 @@ import {
   type Value,
   withScalar,
 } from 'passmill';
+import { isPadding, nestedMemberType } from 'passmill/low-level';
 import { INPUT_SPACE } from '../../../passes/spirv/dialect.ts';
 import { Decoration, Op, StorageClass } from '../../../passes/spirv/enums.generated.ts';
 import { type Id, SpirvError } from '../module.ts';

@@ -9,7 +9,6 @@ import {
   Constant,
   ConstantAggregate,
   Flag,
-  Form,
   Func,
   type FunctionType,
   GlobalAlias,
@@ -28,6 +27,7 @@ import {
   type Value,
   VOID,
 } from 'passmill';
+import { Form } from 'passmill/low-level';
 import { spirvFunction } from '../../../passes/spirv/dialect.ts';
 import { Decoration, MemoryAccess, Op, StorageClass } from '../../../passes/spirv/enums.generated.ts';
 import { encodeNumber, appendAll, type Id, SpirvError, type SpirvInst } from '../module.ts';

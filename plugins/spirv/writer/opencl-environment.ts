@@ -2,20 +2,20 @@
 import {
   AddressSpace,
   Argument,
-  I8,
-  type PointeeHint,
-  pointerType,
   type Func,
-  inferPointeeTypes,
-  type PointeeTypeInfo,
+  I8,
   type Module,
   option,
   options,
   type OptionsOf,
+  type PointeeHint,
+  type PointeeTypeInfo,
+  pointerType,
   type Session,
   type Type,
   type Value,
 } from 'passmill';
+import { inferPointeeTypes } from 'passmill/low-level';
 import {
   AddressingModel,
   Capability,

@@ -3,15 +3,14 @@ import {
   type ArrayType,
   type DataLayout,
   I8,
-  isPadding,
   memberType,
   pointerType,
   type PointerType,
   type StructType,
   type TargetType,
   type Type,
-  withParts,
 } from 'passmill';
+import { isPadding, withParts } from 'passmill/low-level';
 import {
   AddressingModel,
   Capability,

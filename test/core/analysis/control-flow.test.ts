@@ -1,15 +1,7 @@
 /** Each analysis against its definition, on random graphs. */
 import fc from 'fast-check';
-import {
-  type Block,
-  DominatorTree,
-  FrontierInfo,
-  type Func,
-  LoopInfo,
-  parseModule,
-  PostDominatorTree,
-  stronglyConnectedComponents,
-} from 'passmill';
+import { type Block, DominatorTree, FrontierInfo, type Func, LoopInfo, parseModule, PostDominatorTree } from 'passmill';
+import { stronglyConnectedComponents } from 'passmill/low-level';
 import { expect, it } from 'vitest';
 
 const graphs = fc

@@ -7,8 +7,6 @@ import {
   Builder,
   DOUBLE,
   FLOAT,
-  floatFromBits,
-  FP128,
   type Func,
   HALF,
   int,
@@ -22,8 +20,9 @@ import {
   UserError,
   verifyModule,
   VOID,
-  X86_FP80,
 } from 'passmill';
+import { floatFromBits } from 'passmill/low-level';
+import { FP128, X86_FP80 } from '../../../core/ir/types.ts';
 import { readBitcode } from '../../../core/bitcode/read/module.ts';
 import { BitcodeWriter } from '../../../core/bitcode/write/module.ts';
 import { optimize } from '../../../index.ts';

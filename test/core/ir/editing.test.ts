@@ -3,11 +3,9 @@ import { describe, expect, it } from 'vitest';
 import {
   Builder,
   cloneFunction,
-  createInstruction,
   DataLayout,
   Flag,
   FLOAT,
-  GraphDominators,
   I32,
   I64,
   I8,
@@ -18,12 +16,14 @@ import {
   parseModule,
   pointerType,
   printModule,
-  readText,
   Source,
   structType,
   vectorType,
   verifyModule,
 } from 'passmill';
+import { readText } from 'passmill/host';
+import { createInstruction } from 'passmill/low-level';
+import { GraphDominators } from '../../../core/analysis/graph-dominators.ts';
 
 const SAMPLE = `
   @g = global i32 0

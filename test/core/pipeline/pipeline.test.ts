@@ -4,7 +4,6 @@ import {
   type Analysis,
   Builder,
   contribute,
-  createRegistry,
   definePlugin,
   Diagnostics,
   Dominators,
@@ -14,7 +13,6 @@ import {
   I32,
   int,
   type Module,
-  optimizeWith,
   type OptimizeOptions,
   option,
   options,
@@ -28,6 +26,7 @@ import {
   tuple,
   VOID,
 } from 'passmill';
+import { createRegistry, optimizeWith } from 'passmill/host';
 
 const IR = `
 define i32 @f(i32 %x) {

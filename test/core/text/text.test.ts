@@ -6,8 +6,6 @@ import {
   cString,
   DOUBLE,
   FLOAT,
-  floatFromBits,
-  FP128,
   HALF,
   int,
   intType,
@@ -17,8 +15,9 @@ import {
   stringOf,
   UserError,
   verifyModule,
-  X86_FP80,
 } from 'passmill';
+import { floatFromBits } from 'passmill/low-level';
+import { FP128, X86_FP80 } from '../../../core/ir/types.ts';
 
 const input = (name: string) => readFileSync(new URL(`Inputs/${name}.ll`, import.meta.url), 'utf8');
 const reprint = (text: string | Uint8Array, options = {}) =>

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
-import { blockOfUse, DominatorTree, type Func, LoopInfo, type Module, parseModule } from 'passmill';
+import { DominatorTree, type Func, LoopInfo, type Module, parseModule } from 'passmill';
+import { blockOfUse } from 'passmill/low-level';
 import { describe, expect, it } from 'vitest';
 import { optimize } from '../../../index.ts';
 import { interpret, randomProgram } from './random-programs.ts';

@@ -16,12 +16,12 @@ import {
   type GlobalVariable,
   I8,
   type Instruction,
-  isOperation,
   type Module,
   type ModulePass,
   pass,
   type Value,
 } from 'passmill';
+import { isOperation } from 'passmill/low-level';
 import { IgcFunctions, IgcMetadata, Platform } from '../../services/index.ts';
 import { calleesOf, reachable } from '../support/calls.ts';
 import { appendToUsed } from '../support/used-list.ts';

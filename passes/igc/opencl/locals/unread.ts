@@ -1,4 +1,5 @@
-import { type GlobalVariable, Instruction, isOperation, undef, type Use, type Value } from 'passmill';
+import { type GlobalVariable, Instruction, undef, type Use, type Value } from 'passmill';
+import { isOperation } from 'passmill/low-level';
 import { reachable } from '../support/calls.ts';
 import { finalUses } from '../support/uses.ts';
 

@@ -5,12 +5,11 @@ import {
   GlobalValue,
   type GlobalVariable,
   Instruction,
-  isOperation,
   isPointerCast,
-  lifetimePointer,
   type Use,
   type Value,
 } from 'passmill';
+import { isOperation, lifetimePointer } from 'passmill/low-level';
 import { reachable } from './calls.ts';
 
 /** The instructions that use the global, directly or inside a constant. */

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { combineRule, CombineRules, contribute, floatOf } from 'passmill';
+import { combineRule, CombineRules, contribute } from 'passmill';
+import { floatOf } from 'passmill/low-level';
 import { runPass } from 'passmill/testing';
 import { expect, test } from 'vitest';
 import { BUILT_IN_RULES } from '../../../../passes/generic/instcombine/instcombine.ts';

@@ -1,6 +1,6 @@
 /** Random functions. They draw on few values and few constants, so that the patterns of the passes come up often. */
 import fc from 'fast-check';
-import { FLOAT_PREDICATES, INT_PREDICATES } from 'passmill';
+import { FLOAT_PREDICATES, INT_PREDICATES } from 'passmill/low-level';
 import type { Lane } from './interpreter.ts';
 
 export type Flavour = 'integer' | 'float' | 'vector' | 'memory';
