@@ -119,7 +119,8 @@ export class ConstantInt extends Constant {
   /** The value read as signed. */
   readonly signed: bigint;
   /** The value read as unsigned, as a number; rounded above 2^53. */
-  readonly number: number;
+  // It starts as no number, or the first large one would make V8 rebuild the class and hold them all as floats.
+  readonly number: number = undefined!;
 
   /** @internal */
   constructor(

@@ -52,15 +52,16 @@ const HALVES = new Int32Array(LONG.buffer);
 export class BitWriter {
   /** Where each gap starts, in bits, in the order in which they were added. */
   readonly gaps: number[] = [];
-  private words = new Int32Array(1 << 12);
+  // The buffers start small. V8 takes a field for constant until it changes, and would then discard optimized code.
+  private words = new Int32Array(16);
   private wordCount = 0;
   /** The bits of the word that is being filled. */
   private pending = 0;
   private pendingBits = 0;
   private readonly outer: { style: BlockStyle; lengthAt: number }[] = [];
-  private lows = new Int32Array(256);
-  private highs = new Int32Array(256);
-  private marks = new Uint8Array(256);
+  private lows = new Int32Array(1);
+  private highs = new Int32Array(1);
+  private marks = new Uint8Array(1);
   private count = 0;
 
   /** `style` is that of the block that the output will stand in. */

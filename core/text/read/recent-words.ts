@@ -1,14 +1,10 @@
 /** Guesses the next word from its first eight bytes, which spares scanning it byte by byte and hashing it. */
 import { Word } from './words.ts';
 
-const SLOT_BITS = 11;
 const TOP_BITS = 0x80808080 | 0;
 
 /** Its bytes are not ASCII, so no guess fits it. */
 const NO_WORD = new Word(-1, -1, 0, 0, new DataView(new ArrayBuffer(0)), 0);
-
-const slotOf = (first: number, second: number): number =>
-  Math.imul(first ^ Math.imul(second, 0x2c1b3c6d), 0x297a2d39) >>> (32 - SLOT_BITS);
 
 /** Of four bytes, the bits of those ahead of the first that is a colon or is below `-`, as white space, `,` and `(` are. */
 function bitsAheadOfStop(group: number): number {
@@ -18,12 +14,20 @@ function bitsAheadOfStop(group: number): number {
 
 /** The last word of one kind that was seen with each start. A guess is in the source, but the text may go on behind it. */
 export class RecentWords {
-  private readonly words = Array<Word>(1 << SLOT_BITS).fill(NO_WORD);
+  private readonly words: Word[];
+  private readonly shift: number;
   /** No word is guessed that reaches this far. */
   private readonly limit: number;
 
   constructor(private readonly view: DataView) {
     this.limit = view.byteLength - 8;
+    const slotBits = view.byteLength < 2 ** 16 ? 8 : 11;
+    this.words = Array<Word>(1 << slotBits).fill(NO_WORD);
+    this.shift = 32 - slotBits;
+  }
+
+  private slotOf(first: number, second: number): number {
+    return Math.imul(first ^ Math.imul(second, 0x2c1b3c6d), 0x297a2d39) >>> this.shift;
   }
 
   guessName(start: number): Word | undefined {
@@ -41,12 +45,12 @@ export class RecentWords {
   }
 
   private match(start: number, first: number, second: number): Word | undefined {
-    const word = this.words[slotOf(first, second)];
+    const word = this.words[this.slotOf(first, second)];
     if (word.first !== first || word.second !== second) return undefined;
     return word.length <= 8 || (word.length < this.limit - start && word.endsAs(this.view, start)) ? word : undefined;
   }
 
   remember(word: Word): Word {
-    return (this.words[slotOf(word.first, word.second)] = word);
+    return (this.words[this.slotOf(word.first, word.second)] = word);
   }
 }

@@ -17,11 +17,15 @@ import { Token } from './lexer.ts';
 import type { Parser } from './parser.ts';
 
 export function readType(p: Parser): Type {
+  const { keyword } = p;
   let type = p.token === Token.keyword ? p.word.type : undefined;
   if (type !== undefined) p.next();
-  else type = p.token === Char.less ? readAngled(p) : readCompound(p);
+  else if (p.token === Char.less) type = remembered(p, Char.greater, readAngled);
+  else if (keyword === 'target' || (keyword === 'ptr' && p.hasTextAt(p.position, ' ad')))
+    type = remembered(p, Char.closeParen, readCompound);
+  else type = readCompound(p);
   return p.token === Char.star || p.token === Char.openParen || p.keyword === 'addrspace'
-    ? readSuffixes(p, type)
+    ? readSuffixes(p, type, keyword === 'ptr')
     : type;
 }
 
@@ -54,7 +58,7 @@ function namedAddressSpace(p: Parser): number {
   );
 }
 
-function readSuffixes(p: Parser, base: Type): Type {
+function readSuffixes(p: Parser, base: Type, isPtr: boolean): Type {
   let type = base;
   for (let levels = 0; ; levels++) {
     if (p.token !== Char.star && p.token !== Char.openParen && p.keyword !== 'addrspace') {
@@ -68,6 +72,7 @@ function readSuffixes(p: Parser, base: Type): Type {
     }
     if (type === VOID || type.kind === 'label' || type.kind === 'metadata')
       p.fail(`there are no pointers to ${type}; use i8* or ptr`);
+    if (levels === 0 && isPtr) p.fail('there is no ptr*; use ptr');
     const space = readAddressSpace(p);
     p.expect(Char.star);
     p.noteTypedPointer();
@@ -88,18 +93,24 @@ function readFunctionType(p: Parser, result: Type): Type {
   return functionType(result, params, variadic);
 }
 
-/** A vector or a packed struct. */
-function readAngled(p: Parser): Type {
+/** Code repeats its types, so those that end at the first `close` are remembered by their text. */
+function remembered(p: Parser, close: Char, read: (p: Parser) => Type): Type {
   const { start } = p;
-  const span = p.spanUpTo(Char.greater);
+  const span = p.spanUpTo(close);
   if (span?.type !== undefined) {
     p.skipSpan(span);
     return span.type;
   }
+  const type = read(p);
+  if (span && p.hasJustPassed(start + span.length)) span.type = type;
+  return type;
+}
+
+/** A vector or a packed struct. */
+function readAngled(p: Parser): Type {
   p.enter();
   p.next();
   const type = p.at(Char.openBrace) ? structType(readFields(p), true) : readVectorBody(p);
-  if (span && p.position === start + span.length) span.type = type;
   p.expect(Char.greater);
   p.leave();
   return type;
@@ -135,9 +146,7 @@ function readFields(p: Parser): Type[] {
 function readCompound(p: Parser): Type {
   if (p.acceptKeyword('ptr')) {
     p.noteOpaquePointer();
-    const type = pointerType(readAddressSpace(p));
-    if (p.token === Char.star) p.fail('there is no ptr*; use ptr');
-    return type;
+    return pointerType(readAddressSpace(p));
   }
   if (p.token === Token.local || p.token === Token.localId) {
     const type = knownType(p) ?? forwardStruct(p);

@@ -105,7 +105,7 @@ const mix = (hash: number, word: number): number => Math.imul(hash ^ (hash >>> 1
 
 /** Hashes and compares four bytes at a time. A span of up to eight bytes is known by its first two such groups alone. */
 export class WordTable {
-  private slots = Array<Word | undefined>(1024).fill(undefined);
+  private slots = Array<Word | undefined>(256).fill(undefined);
   private count = 0;
 
   constructor(
