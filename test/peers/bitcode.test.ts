@@ -28,7 +28,7 @@ describe.each([
     expect(llvm.print((await optimize(theirs)).text)).toBe(llvm.print(llvm.print(theirs))));
 });
 
-it('upgrades the data layouts of GPUs and x86 as the LLVM that wrote them does', async () => {
+it('upgrades the data layouts of GPUs and their hosts as the LLVM that wrote them does', async () => {
   for (const version of VERSIONS) {
     const llvm = llvmLibrary(version);
     for (const triple of [
@@ -40,6 +40,7 @@ it('upgrades the data layouts of GPUs and x86 as the LLVM that wrote them does',
       'nvptx64',
       'x86_64-linux',
       'i686-linux',
+      'aarch64-linux',
       'powerpc64le-linux',
     ]) {
       const bytes = llvm.bitcode(`target datalayout = "e-m:e-i64:64-n8:16:32"\ntarget triple = "${triple}"`);
