@@ -72,6 +72,8 @@ export interface DriverSpec extends Pick<Usage, 'name' | 'description' | 'joined
   readonly joinsInputs?: boolean;
   /** An unknown flag is no error, but is left to the recipe, which may hand it to another program. */
   readonly keepsUnknownFlags?: boolean;
+  /** The help lists the flags of every pass, and not only the command's own and the common ones. */
+  readonly listsAllOptions?: boolean;
   /** Text to end the help with. */
   epilogue?(host: Host): string;
   /** Called for each input, so it may depend on the file's name. */
@@ -125,8 +127,11 @@ async function parseRequest(spec: DriverSpec, args: readonly string[], host: Hos
     return option.switch(flag, '');
   };
   const moreHelp = async (): Promise<{ options: Option<unknown>[]; text: string }> => {
+    const text = spec.epilogue?.(host) ?? '';
+    if (!spec.listsAllOptions)
+      return { options: await registry.commonOptions(), text: `passmill --help lists those of all passes.\n${text}` };
     await registry.loadForListing();
-    return { options: [...registry.options.values()], text: spec.epilogue?.(host) ?? '' };
+    return { options: [...registry.options.values()], text };
   };
   const { operands, given } = await parseCommandLine(
     args,

@@ -40,6 +40,7 @@ export const OPT: DriverSpec = {
   name: 'passmill',
   description: 'Runs passes on LLVM IR. Without an input it reads standard input.',
   options: [OutputOptions, ConversionOptions],
+  listsAllOptions: true,
   epilogue: commandList,
   recipe: async (request) => ({
     steps: [...request.steps, ...(await conversionSteps(request.flags, request.host.registry))],

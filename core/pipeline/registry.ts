@@ -105,6 +105,13 @@ export class Registry {
     await this.load((lazy) => !lazy.hasNoPasses || lazy.names !== undefined);
   }
 
+  /** The options that bear on every command: core's, those of the bundled instruments, and those of the user's plugins. */
+  async commonOptions(): Promise<Option<unknown>[]> {
+    const instruments = await Promise.all(this.catalog.filter(({ names }) => names).map((lazy) => lazy.load()));
+    const [core, ...others] = this.plugins;
+    return [core, ...instruments.map((each) => each.default), ...others.filter(({ file }) => file)].flatMap(optionsOf);
+  }
+
   /** Loads plugins until one has a pass, pipeline or option of this name, or none is left. */
   async search(
     name: string,

@@ -65,6 +65,9 @@ describe('flags', () => {
   });
 
   it('answer --help, --version and -print-passes', () => {
+    const { stdout } = passmill(['llc', '--help']);
+    expect(stdout).toMatch(/-mtriple[^]*-out-dir[^]*-verify-each[^]*-report/);
+    expect(stdout).not.toMatch(/-regkey|-pod-ubo/);
     expect(passmill(['--help']).stdout).toMatch(/-out-dir <DIR>[^]*-regkey[^]*igc_opt/);
     expect(passmill(['-version']).stdout).toMatch(/^passmill \d+\.\d+\.\d+\n$/);
     expect(passmill(['-print-passes']).stdout).toMatch(/^ {2}dce +Erase/m);
