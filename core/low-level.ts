@@ -62,6 +62,9 @@ export { splatSource, traceMember } from './simplify/vectors.ts';
 export { alignmentAt, isOperation, isScalable, type Operation } from './utils/pointers.ts';
 export { dropGuardedFacts, isDereferenceable, keepSharedFacts, objectExtent } from './utils/speculation.ts';
 
+// Numbers and lists
+export { gcd, range, sameItems } from './utils/basics.ts';
+
 // Analyses
 export { stronglyConnectedComponents } from './analysis/components.ts';
 export { isLanewise, laneCount } from './analysis/demanded-elements.ts';

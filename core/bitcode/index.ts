@@ -5,7 +5,7 @@ import { API_VERSION, definePlugin } from '../pipeline/plugin.ts';
 import { isBitcode, readBitcode } from './read/module.ts';
 import { BitcodeWriter } from './write/module.ts';
 
-export const BITCODE_FORMAT: Format = {
+const BITCODE_FORMAT: Format = {
   name: 'bitcode',
   extensions: ['.bc'],
   matches: isBitcode,

@@ -28,7 +28,7 @@ function mapMetadataOperand(operand: MetadataValue, map: ValueMap): Value {
 }
 
 /** Sets the instruction's operands, and a phi's blocks, to what stands for them, or for those of `original`. */
-export function remapInstruction(instruction: Instruction, map: ValueMap, original = instruction): void {
+function remapInstruction(instruction: Instruction, map: ValueMap, original = instruction): void {
   original.operands.forEach((operand, index) => instruction.setOperand(index, mapValue(operand, map)));
   if (instruction.is('phi')) {
     instruction.incomingBlocks.forEach((block, index) =>

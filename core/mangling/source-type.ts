@@ -76,7 +76,7 @@ export function parseSourceType(spelling: string): SourceType {
 }
 
 /** The innermost type under pointers, atomics and vectors. */
-export function baseSourceType(type: SourceType): SourceType {
+function baseSourceType(type: SourceType): SourceType {
   if (type.kind === 'pointer') return baseSourceType(type.pointee);
   return 'element' in type ? baseSourceType(type.element) : type;
 }

@@ -25,7 +25,7 @@ export interface Diagnostic {
 type Places = Pick<Diagnostic, 'func' | 'location' | 'origin'>;
 
 /** Where a value stands. An instruction that a pass made stands where its function does. */
-export function placesOf(value: Value | undefined): Places {
+function placesOf(value: Value | undefined): Places {
   const func = value instanceof LocalValue ? value.func : value instanceof Func ? value : undefined;
   const instruction = value instanceof Block ? value.first : value instanceof Instruction ? value : undefined;
   const global = func ?? (value instanceof GlobalValue ? value : undefined);

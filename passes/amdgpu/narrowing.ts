@@ -1,6 +1,6 @@
 /** Which lanes a fetch from an image or a buffer can do without, and what that does to its arguments. */
 import { Builder, type CallInst, I32, int, numberOf, type Type, type Value } from 'passmill';
-import { laneCount } from 'passmill/low-level';
+import { laneCount, range } from 'passmill/low-level';
 import { channelsOf, imageStem } from './images.ts';
 
 export interface Narrowing {
@@ -26,8 +26,6 @@ const SWIZZLED = (1 << 3) | (1 << 6);
 
 const hasStatus = (call: CallInst): boolean => call.type.kind === 'struct';
 const mayHavePolicy = (call: CallInst, bits: number): boolean => ((numberOf(call.args.at(-1)) ?? bits) & bits) !== 0;
-const range = (first: number, count: number): number[] => Array.from({ length: count }, (_, index) => first + index);
-
 const narrowImage: Narrower = (call, data, needed) => {
   const stem = imageStem(call.callee.name);
   const dmask = numberOf(call.args[0]) ?? 0;
@@ -55,12 +53,12 @@ function plainLanes(data: Type, first: number, end: number, isScalarLoad: boolea
   const perWord = Math.max(1, 32 / bits);
   const aligned = first - (first % perWord);
   const count = end - aligned;
-  if (bits === 32 && count === 3 && !isScalarLoad) return range(aligned, count);
+  if (bits === 32 && count === 3 && !isScalarLoad) return range(count, aligned);
   // A scalar load of three words reads four.
   const span = Math.max(perWord, 2 ** Math.ceil(Math.log2(count)));
   const start = Math.min(aligned, laneCount(data) - span);
-  if (start < 0 || start % perWord) return range(0, laneCount(data));
-  return range(start, bits === 32 && span === 4 ? end - start : span);
+  if (start < 0 || start % perWord) return range(laneCount(data));
+  return range(bits === 32 && span === 4 ? end - start : span, start);
 }
 
 const narrowBuffer: Narrower = (call, data, needed) => {
@@ -77,7 +75,7 @@ const narrowBuffer: Narrower = (call, data, needed) => {
   // A format always starts at its first channel, and the words of a swizzled buffer are not adjacent.
   const first = mayHavePolicy(call, SWIZZLED) ? 0 : needed[0];
   const isDead = !needed.length && !hasStatus(call);
-  const lanes = isDead ? [] : converts ? range(0, end) : plainLanes(data, first, end, !addressing);
+  const lanes = isDead ? [] : converts ? range(end) : plainLanes(data, first, end, !addressing);
   if (lanes.length === length) return undefined;
   const offset = call.args[offsetAt];
   return {

@@ -72,7 +72,7 @@ class Setup {
   private data(kind: 'storage-buffer' | 'uniform-buffer', [ordinal, set, binding, offset, size]: number[]) {
     const find = () => this.bindings.find((known) => known.set === set && known.binding === binding);
     if (!find()) this.bind(set, binding, { kind, data: new Uint8Array(4096) });
-    (find() as Extract<Binding, { data: Uint8Array }>).data.set(
+    bytesOf((find() as { data: ArrayBufferView }).data).set(
       bytesOf(this.arg<'value'>(ordinal).value).subarray(0, size),
       offset,
     );

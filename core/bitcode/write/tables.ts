@@ -138,7 +138,7 @@ interface ListPath {
 const setAt = (list: AttributeList, place: number): AttributeSet =>
   place < 0 ? list.fn : place === 0 ? list.result : list.params[place - 1];
 
-export class AttributeTable {
+class AttributeTable {
   private readonly setNumbers = new Map<AttributeSet, number>();
   private readonly setTexts = new Numbering<string>();
   /** By the number of the set, and then by the place plus one. */

@@ -8,6 +8,7 @@ import type { MDNode } from '../../ir/metadata.ts';
 import type { Module } from '../../ir/module.ts';
 import { quote, quoteName, textToBytes } from '../../ir/strings.ts';
 import { structBodyText, type StructType } from '../../ir/types.ts';
+import { sameItems } from '../../utils/basics.ts';
 import type { ModuleWriter } from '../../pipeline/format.ts';
 import { Char } from '../characters.ts';
 import { GlobalPrinter } from './globals.ts';
@@ -34,9 +35,6 @@ function preambleOf(module: Module): { nodes: MDNode[]; groups: string[]; others
     ],
   };
 }
-
-const haveSameItems = (a: readonly unknown[], b: readonly unknown[]): boolean =>
-  a.length === b.length && a.every((item, index) => item === b[index]);
 
 export class TextWriter implements ModuleWriter {
   private readonly printer = new GlobalPrinter();
@@ -100,7 +98,7 @@ export class TextWriter implements ModuleWriter {
     if (module.globalEdits === this.globalEdits) return false;
     if (module.renames !== this.renames) return true;
     const now = preambleOf(module);
-    return !(['nodes', 'groups', 'others'] as const).every((part) => haveSameItems(now[part], preamble[part]));
+    return !(['nodes', 'groups', 'others'] as const).every((part) => sameItems(now[part], preamble[part]));
   }
 
   private header(): Uint8Array {

@@ -1,5 +1,6 @@
 /** When two instructions compute the same value. */
 import { type CallInst, Constant, type Instruction, swappedPredicate, type Value } from 'passmill';
+import { sameItems } from 'passmill/low-level';
 
 const mix = (hash: number, value: number): number => Math.imul(hash ^ value, 0x9e3779b1) >> 2;
 
@@ -28,11 +29,6 @@ export class ExpressionHasher {
     if (number === undefined) this.numbers.set(value, (number = Math.imul(this.numbers.size, 0x85ebca6b) >> 2));
     return number;
   }
-}
-
-function sameItems<T>(a: readonly T[], b: readonly T[]): boolean {
-  for (let index = 0; index < a.length; index++) if (a[index] !== b[index]) return false;
-  return a.length === b.length;
 }
 
 function haveSameAttributes(a: CallInst, b: CallInst): boolean {

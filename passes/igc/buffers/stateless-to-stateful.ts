@@ -58,7 +58,7 @@ const ALWAYS_STATELESS = [
   Implicit.assertBuffer,
 ];
 
-export const StatefulOptions = options({
+const StatefulOptions = options({
   mode: option.choice(
     'target-addressing-mode',
     ['bindful', 'bindless'],

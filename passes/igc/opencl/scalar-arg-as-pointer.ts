@@ -21,7 +21,7 @@ import {
   type Type,
   type Value,
 } from 'passmill';
-import { isOperation } from 'passmill/low-level';
+import { gcd, isOperation } from 'passmill/low-level';
 import { IgcFunctions, IgcMetadata, Implicit, ImplicitArgs } from '../services/index.ts';
 import { reachable } from './support/calls.ts';
 
@@ -44,8 +44,6 @@ interface Span {
   last: number;
   stride: number;
 }
-
-const gcd = (a: number, b: number): number => (b ? gcd(b, a % b) : a);
 
 function spanOf(pointer: Value, layout: DataLayout): Span {
   const span: Span = { base: pointer, first: 0, last: 0, stride: 0 };

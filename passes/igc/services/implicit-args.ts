@@ -39,12 +39,6 @@ export class ImplicitArgs {
     return true;
   }
 
-  /** Lists the argument for the function and for all that call it, directly or not. */
-  addWithCallers(fn: Func, id: number): void {
-    const pending = [fn];
-    for (const next of pending) if (this.add(next, id)) for (const call of next.callers) pending.push(call.func!);
-  }
-
   /** Whether the function has a parameter for each entry of its list. */
   areAdded(fn: Func): boolean {
     const list = this.listOf(fn);

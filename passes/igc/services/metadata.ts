@@ -6,7 +6,7 @@ import { FUNCTION_METADATA, type FunctionMetadata, MODULE_METADATA, type ModuleM
 
 const NAME = 'IGCMetadata';
 
-export const MetadataOptions = options({
+const MetadataOptions = options({
   bindless: option.switch('bindless-images', 'Set UseBindlessImage in !IGCMetadata'),
 });
 
