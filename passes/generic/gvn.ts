@@ -16,14 +16,24 @@ import {
   type DominatorTree,
   type Func,
   type FunctionPass,
+  option,
+  options,
+  type OptionsOf,
   pass,
 } from 'passmill';
 import { Eliminator } from './redundancy/eliminator.ts';
 
+const GvnOptions = options({
+  skipsUntouched: option.switch(
+    'gvn-skips-untouched',
+    'Make gvn simplify only the users of what it replaces, which is enough after instcombine',
+  ),
+});
+
 @pass({
   name: 'gvn',
   summary: 'Remove redundant computations, loads and conditions',
-  inject: [Dominators, Aliases],
+  inject: [Dominators, Aliases, GvnOptions],
   preserves: [CFG],
   role: 'optimization',
 })
@@ -31,9 +41,10 @@ export class Gvn implements FunctionPass {
   constructor(
     private readonly dominators: Analysis<DominatorTree>,
     private readonly aliases: Analysis<AliasInfo>,
+    private readonly options: OptionsOf<typeof GvnOptions>,
   ) {}
 
   run(fn: Func): void {
-    new Eliminator(this.dominators.of(fn), fn.module.dataLayout, this.aliases.of(fn)).run();
+    new Eliminator(this.dominators.of(fn), fn.module.dataLayout, this.aliases.of(fn)).run(this.options.skipsUntouched);
   }
 }

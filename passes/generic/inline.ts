@@ -100,6 +100,11 @@ export class Inliner {
     for (const callee of counts.keys()) if (isDiscardable(callee) && !callee.comdat && !callee.isUsed) callee.erase();
   }
 
+  /** Whether the function has one call, which is all but sure to take in its body and leave it unused. */
+  isBoundToGo(fn: Func): boolean {
+    return fn.hasLocalLinkage && !fn.hasAttribute('noinline') && fn.useCount === 1 && this.sizeOf(fn) < SAVED.lastCall;
+  }
+
   private inline(call: CallInst, graph: CallGraph): void {
     const caller = call.func!;
     const callee = call.calledFunction!;

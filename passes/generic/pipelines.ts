@@ -56,7 +56,7 @@ const AFTER_INLINING: Readonly<Record<'O1' | 'O2', readonly Stage[]>> = {
     { steps: [LoopUnroll, Sroa, Sccp], needsLoop: true },
     { steps: [InstCombine] },
     { steps: [Licm], needsLoop: true },
-    { steps: [Gvn, Dse] },
+    { steps: [{ pass: Gvn, parameters: 'skips-untouched' }, Dse] },
     { steps: [Adce], needsLoop: true },
     { steps: [SimplifyCfg] },
   ],
@@ -89,21 +89,28 @@ export class BottomUp implements ModulePass {
   ) {}
 
   runOnModule(module: Module): void {
-    const { manager } = this;
+    const { manager, inliner } = this;
     const before = manager.plan(BEFORE_INLINING);
     const after = AFTER_INLINING[this.options.level].map((stage) => ({ ...stage, plan: manager.plan(stage.steps) }));
     // Most of a front end's output goes with its slots. Straight after parsing, that is cheapest for the collector.
     eraseUnusedGlobals(module, (fn) => manager.runOnFunction(before, fn));
     const graph = this.calls.of(module);
+    const optimize = (fn: Func): void => {
+      for (const { plan, needsLoop } of after)
+        if (!needsLoop || (fn.entry.next && this.loops.of(fn).all.length)) manager.runOnFunction(plan, fn);
+    };
+    // What moves into its only caller is optimized there.
+    const postponed = new Set<Func>();
     for (const fn of graph.bottomUp) {
       if (fn.erased) continue;
       // A wrapper gets a body that is optimized already.
-      const isDone = isWrapper(fn);
-      this.inliner.inlineInto(fn, graph, this.inlining.threshold);
+      const isDone = isWrapper(fn) && !graph.callees(fn).some((callee) => postponed.has(callee));
+      inliner.inlineInto(fn, graph, this.inlining.threshold);
       if (isDone) continue;
-      for (const { plan, needsLoop } of after)
-        if (!needsLoop || (fn.entry.next && this.loops.of(fn).all.length)) manager.runOnFunction(plan, fn);
+      if (inliner.isBoundToGo(fn)) postponed.add(fn);
+      else optimize(fn);
     }
+    for (const fn of postponed) if (!fn.erased) optimize(fn);
   }
 }
 

@@ -54,13 +54,18 @@ function narrowsFreely(value: Value, depth: number): boolean {
 
 export const CAST_RULES = [
   // zext (zext x)  ->  zext x
-  combineRule('merge-casts', Object.keys(MERGED) as CastOpcode[], ({ opcode, source, type }, { build }) => {
-    if (!(source instanceof Instruction) || !source.isCast()) return undefined;
-    const merged = MERGED[opcode]?.[source.opcode];
-    return (
-      merged && !(isBoolean(source.source) && type.scalar.kind === 'float') && build.cast(merged, source.source, type)
-    );
-  }),
+  combineRule(
+    'merge-casts',
+    Object.keys(MERGED) as CastOpcode[],
+    { using: ['zext', 'sext', 'trunc', 'fpext', 'bitcast'] },
+    ({ opcode, source, type }, { build }) => {
+      if (!(source instanceof Instruction) || !source.isCast()) return undefined;
+      const merged = MERGED[opcode]?.[source.opcode];
+      return (
+        merged && !(isBoolean(source.source) && type.scalar.kind === 'float') && build.cast(merged, source.source, type)
+      );
+    },
+  ),
 
   // A pointer that is made generic and then specific again is the first pointer.
   combineRule(

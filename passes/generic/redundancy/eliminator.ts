@@ -74,6 +74,8 @@ export class Eliminator {
   private readonly latest = new Map<number, Instruction>();
   private readonly history: MemoryHistory;
   private readonly maybeDead: Value[] = [];
+  /** The instructions that got another operand, if only those are simplified. */
+  private touched: Set<Instruction> | undefined = undefined;
   private now!: Moment;
 
   /** Without `aliases`, any write is taken to change all memory, branch conditions are not used, and nothing moves. */
@@ -89,7 +91,8 @@ export class Eliminator {
     this.history = new MemoryHistory(dominators);
   }
 
-  run(): void {
+  run(skipsUntouched = false): void {
+    this.touched = skipsUntouched ? new Set() : undefined;
     // Children in reverse post-order: a block comes after all of its predecessors but those along back edges.
     const pending = [this.dominators.graph.blocks[0]];
     for (let block = pending.pop(); block; block = pending.pop()) {
@@ -116,10 +119,13 @@ export class Eliminator {
 
   private visitValue(instruction: Instruction): void {
     if (isTriviallyDead(instruction)) return void this.maybeDead.push(instruction);
+    const { touched } = this;
     const replacement =
-      simplifyInstruction(instruction, this.layout, this.dominators) ??
-      (instruction.is('load') ? this.earlierContents(instruction) : this.earlierResult(instruction));
+      (!touched || touched.has(instruction)
+        ? simplifyInstruction(instruction, this.layout, this.dominators)
+        : undefined) ?? (instruction.is('load') ? this.earlierContents(instruction) : this.earlierResult(instruction));
     if (!replacement) return;
+    if (touched) for (const { user } of instruction.uses) touched.add(user);
     instruction.replaceWith(replacement);
     for (let index = 0; index < instruction.operands.length; index++) this.maybeDead.push(instruction.operands[index]);
   }
@@ -254,6 +260,7 @@ export class Eliminator {
       const constant = this.constants.get(operand, this.now.block);
       if (!constant) continue;
       instruction.setOperand(index, constant);
+      this.touched?.add(instruction);
       this.maybeDead.push(operand);
     }
   }
