@@ -21,7 +21,7 @@ export interface RuleContext {
 export type RuleResult = Value | false | undefined;
 
 export interface RuleFilter {
-  /** The rule is tried only if some operand is one of these. Most instructions then cost it nothing. */
+  /** The rule can apply only if some operand is one of these, so most other instructions never reach it. */
   readonly using?: readonly (Opcode | 'constant')[];
 }
 

@@ -17,6 +17,7 @@ import {
   type OptionsOf,
   pass,
   pipeline,
+  type PlannedPass,
   type Step,
   VOID,
 } from 'passmill';
@@ -38,29 +39,37 @@ import { Sroa } from './sroa/sroa.ts';
 
 const BEFORE_INLINING: readonly Step[] = [Sroa];
 
-/** Passes that run one after another. Those that gain nothing without a loop are skipped in a function that has none. */
+/** Passes that run one after another. Some are worth their time only with a loop, or if the last stage changed anything. */
 interface Stage {
   readonly steps: readonly Step[];
-  readonly needsLoop?: boolean;
+  readonly needs?: 'loop' | 'change';
 }
 
-/** `instcombine` costs the most, so it runs once, when the control flow has its shape and the slots are gone. */
+/** `instcombine` costs the most, so it runs when the control flow has its shape, and again only if a slot was freed. */
 const AFTER_INLINING: Readonly<Record<'O1' | 'O2', readonly Stage[]>> = {
   O1: [
-    { steps: [Sroa, JumpThreading, SimplifyCfg, EarlyCse, InstCombine] },
-    { steps: [Adce], needsLoop: true },
+    { steps: [Sccp, Sroa, JumpThreading, SimplifyCfg, EarlyCse, InstCombine] },
+    { steps: [Adce], needs: 'loop' },
     { steps: [SimplifyCfg] },
   ],
   O2: [
-    { steps: [MemcpyOpt, Sroa, JumpThreading, SimplifyCfg] },
-    { steps: [LoopUnroll, Sroa, Sccp], needsLoop: true },
+    { steps: [Sccp, MemcpyOpt, Sroa, JumpThreading, SimplifyCfg] },
+    { steps: [LoopUnroll, Sroa], needs: 'loop' },
     { steps: [InstCombine] },
-    { steps: [Licm], needsLoop: true },
+    { steps: [Sroa] },
+    { steps: [InstCombine], needs: 'change' },
+    { steps: [Licm], needs: 'loop' },
     { steps: [{ pass: Gvn, parameters: 'skips-untouched' }, Dse] },
-    { steps: [Adce], needsLoop: true },
+    { steps: [Adce], needs: 'loop' },
     { steps: [SimplifyCfg] },
+    { steps: [Sroa] },
+    { steps: [InstCombine, Gvn, SimplifyCfg], needs: 'change' },
   ],
 };
+
+interface PlannedStage extends Stage {
+  readonly plan: readonly PlannedPass[];
+}
 
 const BottomUpOptions = options({
   level: option.choice('bottom-up-level', ['O1', 'O2'], 'O2', 'Which passes bottom-up runs on each function'),
@@ -95,10 +104,6 @@ export class BottomUp implements ModulePass {
     // Most of a front end's output goes with its slots. Straight after parsing, that is cheapest for the collector.
     eraseUnusedGlobals(module, (fn) => manager.runOnFunction(before, fn));
     const graph = this.calls.of(module);
-    const optimize = (fn: Func): void => {
-      for (const { plan, needsLoop } of after)
-        if (!needsLoop || (fn.entry.next && this.loops.of(fn).all.length)) manager.runOnFunction(plan, fn);
-    };
     // What moves into its only caller is optimized there.
     const postponed = new Set<Func>();
     for (const fn of graph.bottomUp) {
@@ -108,9 +113,24 @@ export class BottomUp implements ModulePass {
       inliner.inlineInto(fn, graph, this.inlining.threshold);
       if (isDone) continue;
       if (inliner.isBoundToGo(fn)) postponed.add(fn);
-      else optimize(fn);
+      else this.optimize(fn, after);
     }
-    for (const fn of postponed) if (!fn.erased) optimize(fn);
+    for (const fn of postponed) if (!fn.erased) this.optimize(fn, after);
+  }
+
+  private optimize(fn: Func, stages: readonly PlannedStage[]): void {
+    let hasChanged = false;
+    for (const { plan, needs } of stages) {
+      const { edits } = fn;
+      if (needs === 'loop' ? this.hasLoop(fn) : !needs || hasChanged) this.manager.runOnFunction(plan, fn);
+      hasChanged = fn.edits !== edits;
+    }
+  }
+
+  private hasLoop(fn: Func): boolean {
+    if (!fn.entry.next) return false;
+    const { all, isReducible } = this.loops.of(fn);
+    return all.length > 0 || !isReducible;
   }
 }
 

@@ -4,9 +4,9 @@ import { basename, join } from 'node:path';
 import { PEERS } from '../peers/peers.ts';
 import { compare, PASSMILL, SCRATCH, startTable } from './harness.ts';
 
-/** LLVM's counterparts of the passes in passmill's -O2, in the same order. */
-const SAME_PASSES = `globaldce,function(sroa),cgscc(inline,function(memcpyopt,sroa,instcombine<no-verify-fixpoint>,jump-threading,
-  simplifycfg,loop(loop-unroll-full),sroa,sccp,loop-mssa(licm),gvn,dse,adce,simplifycfg,instcombine<no-verify-fixpoint>)),globaldce`;
+/** LLVM's counterparts of the passes that passmill's -O2 runs on a function with a loop, in the same order. */
+const SAME_PASSES = `function(sroa),globaldce,cgscc(inline,function(sccp,memcpyopt,sroa,jump-threading,simplifycfg,
+  loop(loop-unroll-full),sroa,instcombine<no-verify-fixpoint>,sroa,loop-mssa(licm),gvn,dse,adce,simplifycfg,sroa)),globaldce`;
 
 export default function optimize() {
   const folder = join(PEERS, 'darktable-ir', 'raw');
