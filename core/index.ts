@@ -173,7 +173,7 @@ export {
 
 // Questions about single values
 export { foldInstruction } from './fold/fold.ts';
-export { type CombineRule, combineRule, CombineRules, type RuleContext } from './simplify/rule.ts';
+export { type CombineRule, combineRule, CombineRules, type RuleContext, type RuleFilter } from './simplify/rule.ts';
 export { simplifyInstruction } from './simplify/simplify.ts';
 export { type LaneSource, traceLane } from './simplify/vectors.ts';
 export { eraseIfDead } from './utils/erase.ts';

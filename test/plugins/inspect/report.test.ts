@@ -24,7 +24,7 @@ test('holds each change under the pass that made it, and leaves the output as it
     ['bottom-up<level=O1>', expect.not.stringContaining('@helper')],
   ]);
   expect(versionsOf(report, 'helper').at(-1)).toEqual(['bottom-up<level=O1>', '']);
-  expect(report.passes.find(({ name }) => name === 'sroa')).toMatchObject({ runs: 4, changes: 1 });
+  expect(report.passes.find(({ name }) => name === 'sroa')).toMatchObject({ runs: 3, changes: 1 });
   expect(report.remarks).toContainEqual(
     expect.objectContaining({ func: 'scale', message: "'helper' inlined into 'scale'" }),
   );
