@@ -3,7 +3,7 @@
 // Passes, services and plugins
 export { ConversionOptions } from './pipeline/conversion.ts';
 export { Instrumentation } from './pipeline/instrumentation.ts';
-export { PassManager } from './pipeline/pass-manager.ts';
+export { PassManager, type PlannedPass } from './pipeline/pass-manager.ts';
 
 // The IR
 export { createInstruction, type InstructionDetails } from './ir/any-instruction.ts';

@@ -17,11 +17,10 @@ import {
   type OptionsOf,
   pass,
   pipeline,
-  type PlannedPass,
   type Step,
   VOID,
 } from 'passmill';
-import { PassManager } from 'passmill/low-level';
+import { PassManager, type PlannedPass } from 'passmill/low-level';
 import { Adce } from './adce.ts';
 import { Dse } from './dse.ts';
 import { EarlyCse } from './early-cse.ts';
