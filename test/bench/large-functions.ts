@@ -3,6 +3,7 @@ const lines = (count: number, line: (index: number) => string) =>
   Array.from({ length: Math.floor(count) }, (_, index) => line(index)).join('\n');
 
 const module = (body: string) => `declare void @effect(i32)
+declare ptr @source()
 define internal i32 @callee(i32 %x) {
   %c = icmp eq i32 %x, 0
   br i1 %c, label %a, label %b
@@ -37,6 +38,11 @@ ${lines(n / 4, (i) => `%v${i} = load i32, ptr %s${i}\ncall void @effect(i32 %v${
     module(`%s = alloca i32\nstore i32 0, ptr %s\nbr label %b0
 ${lines(n / 2, (i) => `b${i}: ${test(i, `t${i}`, `b${i + 1}`)}\nt${i}: store i32 ${i}, ptr %s\nbr label %b${i + 1}`)}
 b${n / 2}: %r = load i32, ptr %s\nret i32 %r`),
+  // Nothing shows whether the pointers are images, so each pass that merges them must search all their copies.
+  'choices of pointers': (n) =>
+    module(`%v0 = call ptr @source()\nbr label %b0
+${lines(n / 4, (i) => `b${i}: ${i ? `%v${i} = phi ptr [%v${i - 1}, %b${i - 1}], [%p, %t${i - 1}]` : ''}\n${test(i, `t${i}`, `b${i + 1}`)}\nt${i}: br label %b${i + 1}`)}
+b${n / 4}: %r = ptrtoint ptr %v${n / 4 - 1} to i32\nret i32 %r`),
   'early returns': (n) =>
     module(`%r = alloca i32\n${lines(n / 2, (i) => `%s${i} = alloca i32`)}\nbr label %b0
 ${lines(

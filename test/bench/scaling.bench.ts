@@ -8,7 +8,7 @@ import { formatTime, printRow, startTable } from './harness.ts';
 const { optimize, pass } = createRequire(import.meta.url)('../../dist/index.cjs') as typeof Passmill;
 
 const PASSES =
-  'sroa early-cse gvn sccp instsimplify instcombine dse memcpyopt infer-address-spaces scalarizer loop-unroll';
+  'sroa early-cse gvn sccp instsimplify instcombine dse memcpyopt infer-address-spaces scalarizer loop-unroll O2';
 const SIZE = 100_000;
 
 /** The pass alone, without reading and writing. */

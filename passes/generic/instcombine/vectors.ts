@@ -13,17 +13,13 @@ import {
   Undef,
   type Value,
 } from 'passmill';
-import { isLanewise, isPoison, laneCount, splatSource } from 'passmill/low-level';
+import { isLanewise, isPoison, laneCount, range, splatSource } from 'passmill/low-level';
 import { edit, hasOneUse, isSole } from './shapes.ts';
 
 /** Longer vectors are not taken apart lane by lane. */
 const MAX_LANES = 32;
 
-function lanesOf(type: Type): number[] {
-  const lanes = Array<number>(laneCount(type));
-  for (let lane = 0; lane < lanes.length; lane++) lanes[lane] = lane;
-  return lanes;
-}
+const lanesOf = (type: Type): number[] => range(laneCount(type));
 
 /** Whether a lane of the vector is at hand as a scalar. */
 const hasScalar = (vector: Value, lane: number): boolean =>

@@ -9,7 +9,7 @@ import {
   type Type,
   vectorType,
 } from 'passmill';
-import { memberAt, repeatByte } from 'passmill/low-level';
+import { gcd, memberAt, repeatByte } from 'passmill/low-level';
 import { type Accesses, type BulkAccess, type Leaf, MAX_PIECES, type Range } from './accesses.ts';
 
 export interface Part extends Range {
@@ -20,8 +20,6 @@ export interface Part extends Range {
 /** The vector lengths that SPIR-V has, and 1 for a scalar. */
 const LANE_COUNTS = new Set([1, 2, 3, 4, 8, 16]);
 const UNIT_SIZES = new Set([1, 2, 4, 8]);
-
-const gcd = (a: number, b: number): number => (b ? gcd(b, a % b) : a);
 
 /** How many of the sorted items come before the first that `isPast` holds for. */
 function countBefore<T>(items: readonly T[], isPast: (item: T) => boolean): number {

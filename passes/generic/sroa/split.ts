@@ -21,16 +21,13 @@ import {
   type Value,
   vectorType,
 } from 'passmill';
-import { alignmentAt, memberAt, repeatByte, traceMember } from 'passmill/low-level';
+import { alignmentAt, memberAt, repeatByte, traceMember, range as numbersFrom } from 'passmill/low-level';
 import { type Accesses, type BulkAccess, MAX_PIECES, type Range, type TypedAccess } from './accesses.ts';
 import { overlapping, type Part } from './parts.ts';
 
 interface Slot extends Part {
   readonly alloca: AllocaInst;
 }
-
-const sequence = (length: number, item: (index: number) => number): number[] =>
-  Array.from({ length }, (_, index) => item(index));
 
 /** The lanes of a vector slot that a range covers. */
 function lanesOf(slot: Slot, { start, end }: Range): [first: number, count: number] {
@@ -45,13 +42,7 @@ function read(build: Builder, slot: Slot, range: Range, type: Type): Value {
   if (!covers(range, slot)) {
     const [first, count] = lanesOf(slot, range);
     value =
-      count === 1
-        ? build.extractElement(value, first)
-        : build.shuffle(
-            value,
-            undefined,
-            sequence(count, (lane) => first + lane),
-          );
+      count === 1 ? build.extractElement(value, first) : build.shuffle(value, undefined, numbersFrom(count, first));
   }
   return build.cast('bitcast', value, type);
 }
@@ -73,12 +64,12 @@ function merge(build: Builder, slot: Slot, range: Range, value: Value): Value {
   const widened = build.shuffle(
     lanes,
     undefined,
-    sequence(length, (lane) => (lane < count ? lane : -1)),
+    numbersFrom(length).map((lane) => (lane < count ? lane : -1)),
   );
   return build.shuffle(
     old,
     widened,
-    sequence(length, (lane) => (lane >= first && lane < first + count ? length + lane - first : lane)),
+    numbersFrom(length).map((lane) => (lane >= first && lane < first + count ? length + lane - first : lane)),
   );
 }
 
@@ -200,7 +191,8 @@ export class Splitter {
   private piecesOf(slot: Slot, range: Range): Part[] {
     if (covers(range, slot)) return [slot];
     const unit = slot.type.scalar.bits / 8;
-    return sequence(memberCount(slot.type), (lane) => slot.start + lane * unit)
+    return numbersFrom(memberCount(slot.type))
+      .map((lane) => slot.start + lane * unit)
       .filter((start) => start >= range.start && start < range.end)
       .map((start) => ({ start, end: start + unit, type: slot.type.scalar }));
   }

@@ -1,6 +1,15 @@
 /** Each analysis against its definition, on random graphs. */
 import fc from 'fast-check';
-import { type Block, DominatorTree, FrontierInfo, type Func, LoopInfo, parseModule, PostDominatorTree } from 'passmill';
+import {
+  type Block,
+  DominatorTree,
+  FrontierInfo,
+  type Func,
+  LoopInfo,
+  parseModule,
+  PostDominatorTree,
+  UniformityInfo,
+} from 'passmill';
 import { stronglyConnectedComponents } from 'passmill/low-level';
 import { expect, it } from 'vitest';
 
@@ -29,6 +38,20 @@ const check = (test: (fn: Func, dominators: DominatorTree) => void) =>
     { numRuns: 200, seed: 1 },
   );
 
+it('finds dominators, and the last one that two blocks share', () =>
+  check((fn, dominators) => {
+    const blocks = [...reached(fn.entry)];
+    for (const a of blocks) {
+      for (const b of blocks) {
+        expect(dominators.dominates(a, b)).toBe(!reached(fn.entry, a).has(b));
+        const shared = dominators.reversePostOrder.filter(
+          (c) => dominators.dominates(c, a) && dominators.dominates(c, b),
+        );
+        expect(dominators.commonDominator(a, b).name).toBe(shared.at(-1)!.name);
+      }
+    }
+  }));
+
 it('finds dominance frontiers, and iterates them', () =>
   check((fn, dominators) => {
     const blocks = [...reached(fn.entry)];
@@ -47,12 +70,18 @@ it('finds dominance frontiers, and iterates them', () =>
     }
   }));
 
-it('finds post-dominators', () =>
+it('finds post-dominators, and the branches that decide whether a block runs', () =>
   check((fn, dominators) => {
     const returns = (from: Block, avoided?: Block) => [...reached(from, avoided)].some(({ last }) => last!.is('ret'));
     fc.pre(fn.blocks.every((block) => returns(block)));
     const tree = new PostDominatorTree(dominators);
     for (const a of fn.blocks) for (const b of fn.blocks) expect(tree.postDominates(a, b)).toBe(!returns(b, a));
+    for (const block of fn.blocks) {
+      const decides = (branch: Block) =>
+        (branch === block || !tree.postDominates(block, branch)) &&
+        branch.successors.some((next) => tree.postDominates(block, next));
+      expect(names(tree.controllers(block))).toEqual(names(fn.blocks.filter(decides)));
+    }
   }));
 
 it('finds loops and how they nest', () =>
@@ -78,3 +107,22 @@ it('lists strongly connected components after those that they lead to', () =>
     for (const a of fn.blocks)
       for (const b of reached(a)) expect(Math.sign(rank(a) - rank(b))).toBe(reached(b).has(a) ? 0 : 1);
   }));
+
+it('knows that lanes take different values of a uniform counter out of a loop', () => {
+  const [fn] = parseModule(`define void @f(i32 %lane) {
+  entry:
+    br label %loop
+  loop:
+    %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+    %next = add i32 %i, 1
+    %more = icmp ult i32 %next, %lane
+    br i1 %more, label %loop, label %end
+  end:
+    ret void
+  }`).functions;
+  const dominators = new DominatorTree(fn);
+  const uniformity = new UniformityInfo(fn, new LoopInfo(dominators), new PostDominatorTree(dominators), []);
+  const [, loop, end] = fn.blocks;
+  expect(uniformity.isUniformAt(fn.lookup('next')!, loop.last!)).toBe(true);
+  expect(uniformity.isUniformAt(fn.lookup('next')!, end.last!)).toBe(false);
+});

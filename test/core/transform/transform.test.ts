@@ -11,6 +11,7 @@ import {
   printModule,
   removeUnreachableBlocks,
   splitEdge,
+  splitPredecessors,
   SsaUpdater,
   verifyModule,
 } from 'passmill';
@@ -37,6 +38,14 @@ it('splits an edge', () => {
   const [entry, , end] = module.functions[0].blocks;
   splitEdge(entry, end);
   expect(verified(module)).toContain('phi i32 [ %x, %entry.end_crit_edge ], [ %y, %then ]');
+});
+
+it('sends several predecessors through one block, which merges their values', () => {
+  const module = parseModule(TRIANGLE);
+  const [entry, then, end] = module.functions[0].blocks;
+  splitPredecessors(end, [entry, then]);
+  expect(verified(module)).toContain('%r.ph = phi i32 [ %x, %entry ], [ %y, %then ]');
+  expect(verified(module)).toContain('%r = phi i32 [ %r.ph, %end.split ]');
 });
 
 it('splits every edge of a long phi', () => {
