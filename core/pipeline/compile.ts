@@ -1,7 +1,7 @@
 /** One input from bytes to bytes: read, verify, run the passes, verify, write. */
 import type { Func } from '../ir/function.ts';
 import { Module } from '../ir/module.ts';
-import type { Source } from '../ir/source.ts';
+import { type Source, UserError } from '../ir/source.ts';
 import { TEXT_FORMAT } from '../text/format.ts';
 import { verifyGlobals } from '../verify/globals.ts';
 import { AnalysisCache } from './analysis.ts';
@@ -55,7 +55,14 @@ export async function readModule(source: Source, session: Session, registry: Reg
   const format = looksLikeText
     ? registry.formats.find((known) => known.matches?.(source.bytes))
     : await registry.detectFormat(source.bytes);
-  return (format?.read ? format : TEXT_FORMAT).read!(source, session);
+  try {
+    return (format?.read ? format : TEXT_FORMAT).read!(source, session);
+  } catch (error) {
+    if (!(error instanceof UserError && /\.(cl|clcpp|c|cpp|cu|hip|hlsl)$/i.test(source.name))) throw error;
+    throw new UserError(
+      `${source.name} looks like source code, not IR. Compile it first, as with clang -S -emit-llvm.`,
+    );
+  }
 }
 
 export interface Compiled {

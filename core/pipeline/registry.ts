@@ -109,7 +109,9 @@ export class Registry {
   async commonOptions(): Promise<Option<unknown>[]> {
     const instruments = await Promise.all(this.catalog.filter(({ names }) => names).map((lazy) => lazy.load()));
     const [core, ...others] = this.plugins;
-    return [core, ...instruments.map((each) => each.default), ...others.filter(({ file }) => file)].flatMap(optionsOf);
+    return [core, ...instruments.map((each) => each.default), ...others.filter(({ mapStack }) => mapStack)].flatMap(
+      optionsOf,
+    );
   }
 
   /** Loads plugins until one has a pass, pipeline or option of this name, or none is left. */

@@ -64,6 +64,12 @@ describe('flags', () => {
     expect(stderr).toContain(message);
   });
 
+  it('tell a misspelt command, and source code given for IR', () => {
+    expect(passmill(['lcc', 'good.ll']).stderr).toContain("no command or file 'lcc'. Did you mean 'llc'?");
+    write('k.cl', 'kernel void k() {}');
+    expect(passmill(['k.cl']).stderr).toContain('k.cl looks like source code, not IR');
+  });
+
   it('answer --help, --version and -print-passes', () => {
     const { stdout } = passmill(['llc', '--help']);
     expect(stdout).toMatch(/-mtriple[^]*-out-dir[^]*-verify-each[^]*-report/);
