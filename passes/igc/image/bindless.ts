@@ -6,7 +6,7 @@ const SURFACE_STATE_BYTES = 64;
 const SIZE_SYMBOL = '__INTEL_SURFACE_STATE_SIZE';
 
 /** The bytes in `count` surface states, as an i64. The driver may be left to patch the size in. */
-export function surfaceStates(count: number, builder: Builder, regkeys: Regkeys): Value {
+export function surfaceStates(count: 1 | 2, builder: Builder, regkeys: Regkeys): Value {
   if (!regkeys.get('ForceEnableSurfaceStateSizeReloc')) return int(I64, count * SURFACE_STATE_BYTES);
   const patched = callGenIsa(
     builder,
@@ -16,5 +16,5 @@ export function surfaceStates(count: number, builder: Builder, regkeys: Regkeys)
     'surfaceStateSize',
   );
   const size = builder.resize(patched, I64);
-  return count === 1 ? size : builder.mul(size, count);
+  return count === 1 ? size : builder.shl(size, 1);
 }
