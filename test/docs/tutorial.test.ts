@@ -24,7 +24,7 @@ test('the tutorial does what it says', () => {
     for (const [, command, shown] of block.matchAll(/^\$ (.*)\n((?:(?!\$ ).*\n)*)/gm)) {
       commands++;
       if (command.startsWith('cd ')) folder = join(folder, command.slice(3));
-      else if (command === 'npm install') installPackage(folder);
+      else if (command.startsWith('npm install')) installPackage(folder);
       else {
         // The page leaves out lines as `...`.
         const lines = shown

@@ -54,9 +54,9 @@ export async function run(args: readonly string[], host: Host): Promise<number> 
   passmill --load-pass-plugin ${plugin} -${name} ${test} -S
   passmill test ${test}
 
-For types in your editor, and unit tests:
+For types in your editor, and unit tests, install passmill there from its tarball or git URL:
 
-  cd ${shellWord(given)} && npm install && npm test
+  cd ${shellWord(given)} && npm install --save-dev path/to/passmill-${VERSION}.tgz && npm test
 `);
   return 0;
 }

@@ -11,6 +11,8 @@ export function packageFiles(name: string, version: string): Record<string, stri
     files: ['src'],
     scripts: { test: 'vitest run' },
     peerDependencies: { passmill: `^${version}` },
+    // Otherwise npm would fetch whatever package has that name, and not the passmill that made this one.
+    peerDependenciesMeta: { passmill: { optional: true } },
     devDependencies: { vitest: '^4.1.0' },
   };
   const compilerOptions = {
