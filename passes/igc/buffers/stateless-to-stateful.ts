@@ -83,12 +83,13 @@ function pathTo(pointer: Value): Path | undefined {
 }
 
 /** Where pointers are typed, how a parameter is used also tells its alignment. */
-function isAligned({ func, index, users, type }: Argument): boolean {
+function isAligned(arg: Argument): boolean {
+  const { func, index, users, type } = arg;
   const layout = func.module.dataLayout;
   const impliedBy = (user: Value): number =>
     user.is('getelementptr') && isSized(user.sourceType)
       ? layout.abiAlign(user.sourceType)
-      : user.is('load')
+      : user.is('load', 'store') && user.pointer === arg
         ? user.align
         : 1;
   const implied = (type as PointerType).pointee ? users.map(impliedBy) : [];

@@ -1,9 +1,9 @@
 /**
  * Reads the properties of a bindless image from the record that the runtime keeps behind its surface state.
  *   call @__builtin_IB_get_image_height(%image)  ->  call @llvm.genx.GenISA.ldraw.indexed(%image + 64, offset 16)
- * It does nothing unless UseBindlessImage is set.
+ * It does nothing unless the module has UseBindlessImage, or SPIR-V's extension for bindless images.
  */
-import { bool, Builder, CFG, FLOAT, I32, int, type Module, type ModulePass, pass } from 'passmill';
+import { bool, Builder, CFG, I32, I8, int, type Module, type ModulePass, pass } from 'passmill';
 import { BINDLESS_INDEX, BufferType, callGenIsa, IgcMetadata, Regkeys, resourceSpace } from '../services/index.ts';
 import { surfaceStates } from './bindless.ts';
 import { queryCalls } from './queries.ts';
@@ -23,8 +23,9 @@ export class ResolveImageImplicitArgsForBindless implements ModulePass {
   ) {}
 
   runOnModule(module: Module): void {
-    if (!this.metadata.module.UseBindlessImage) return;
-    const pointerType = module.pointerTo(FLOAT, resourceSpace(BufferType.bindless, BINDLESS_INDEX));
+    const { UseBindlessImage, extensions } = this.metadata.module;
+    if (!UseBindlessImage && !extensions.spvINTELBindlessImages) return;
+    const pointerType = module.pointerTo(I8, resourceSpace(BufferType.bindless, BINDLESS_INDEX));
     for (const { call, query } of queryCalls(module)) {
       if (!query.field) continue;
       const builder = Builder.before(call);
