@@ -3,23 +3,31 @@ import type { Func } from '../ir/function.ts';
 import type { Instruction } from '../ir/instruction.ts';
 import { MDNode } from '../ir/metadata.ts';
 import { Form } from '../ir/opcodes.ts';
-import { LIMITS } from '../ir/limits.ts';
 import { invalid, type InvalidIR } from './globals.ts';
 
-/** Follows a field to its end, or to a subprogram. A chain that long is a cycle. */
-function outermost(start: MDNode | undefined, field: string): MDNode | undefined {
-  let node = start;
-  for (let steps = 0; node && node.kind !== 'DISubprogram' && steps < 100 * LIMITS.nesting; steps++) {
-    const next = node.node(field);
-    if (!next) break;
-    node = next;
+/** What `outermost` has found so far. A node on a cycle has no end. */
+type Ends = Map<MDNode, MDNode | undefined>;
+
+/** Follows a location to the one that was not inlined, and a scope to its subprogram. */
+function outermost(start: MDNode | undefined, ends: Ends): MDNode | undefined {
+  if (start === undefined || start.kind === 'DISubprogram') return start;
+  if (ends.has(start)) return ends.get(start);
+  const chain = [start];
+  let end: MDNode | undefined;
+  for (const node of chain) {
+    ends.set(node, undefined);
+    const next =
+      node.kind === 'DISubprogram' ? undefined : node.node(node.kind === 'DILocation' ? 'inlinedAt' : 'scope');
+    if (next && !ends.has(next)) chain.push(next);
+    else end = next ? ends.get(next) : node;
   }
-  return node;
+  for (const node of chain) ends.set(node, end);
+  return end;
 }
 
-const subprogramOf = (node: MDNode): MDNode | undefined => outermost(node.node('scope'), 'scope');
+const subprogramOf = (node: MDNode | undefined, ends: Ends): MDNode | undefined => outermost(node?.node('scope'), ends);
 
-function callProblem(instruction: Instruction): string | undefined {
+function callProblem(instruction: Instruction, ends: Ends): string | undefined {
   const location = instruction.debugLoc;
   if (!location) {
     const callee = instruction.isCall() ? instruction.calledFunction : undefined;
@@ -29,25 +37,23 @@ function callProblem(instruction: Instruction): string | undefined {
       : undefined;
   }
   const variable = instruction.isDebug() ? instruction.variable : undefined;
-  return variable instanceof MDNode && subprogramOf(variable) !== subprogramOf(location)
+  return variable instanceof MDNode && subprogramOf(variable, ends) !== subprogramOf(location, ends)
     ? 'the variable and the !dbg location lie in different functions'
     : undefined;
 }
 
 function bodyFault(fn: Func, own: MDNode): InvalidIR | undefined {
-  // Most locations share their scope with the one before.
-  let knownScope: MDNode | undefined = own;
+  const ends: Ends = new Map();
   for (const block of fn.blocks) {
     for (let instruction = block.first; instruction !== undefined; instruction = instruction.next) {
       const { location, info } = instruction;
       if (location !== undefined) {
         if (location.kind !== 'DILocation') return invalid(instruction, 'the !dbg attachment is no location');
-        const scope = outermost(location, 'inlinedAt')!.node('scope');
-        if (scope !== knownScope && outermost(scope, 'scope') !== own)
+        const inlinedAt = location.node('inlinedAt');
+        if (subprogramOf(inlinedAt ? outermost(inlinedAt, ends) : location, ends) !== own)
           return invalid(instruction, 'the !dbg location lies in another function');
-        knownScope = scope;
       }
-      const problem = info.form === Form.call || info.form === Form.record ? callProblem(instruction) : undefined;
+      const problem = info.form === Form.call || info.form === Form.record ? callProblem(instruction, ends) : undefined;
       if (problem !== undefined) return invalid(instruction, problem);
     }
   }

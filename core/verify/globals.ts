@@ -51,6 +51,19 @@ function functionProblem(fn: Func): string | undefined {
   return functionAttributesProblem(fn);
 }
 
+function aliasProblem(alias: GlobalAlias): string | undefined {
+  const { type, target } = alias;
+  if (target.type !== type) return `the alias has the type ${type}, but its target ${target.type}`;
+  const passed = new Set<Constant>([alias]);
+  for (const each of passed) {
+    if (each instanceof GlobalValue && each.isDeclaration) return 'an alias must lead to a definition';
+    if (each instanceof GlobalValue && !(each instanceof GlobalAlias)) continue;
+    if (each.operands.includes(alias)) return 'this alias leads back to itself';
+    for (const operand of each.operands) passed.add(operand);
+  }
+  return undefined;
+}
+
 function globalProblem(global: GlobalValue): string | undefined {
   const { isDeclaration, type, valueType, operands } = global;
   const { linkage, visibility, comdat } = global.properties;
@@ -62,10 +75,7 @@ function globalProblem(global: GlobalValue): string | undefined {
   if (type.pointee && type.pointee !== valueType) return `the global holds ${valueType}, but its type is ${type}`;
   const foreign = operands.length && operands.map((operand) => constantProblem(operand, global.parent)).find(Boolean);
   if (foreign) return foreign;
-  if (global instanceof GlobalAlias)
-    return global.keyword === 'alias' && global.target.type !== type
-      ? `the alias has the type ${type}, but its target ${global.target.type}`
-      : undefined;
+  if (global instanceof GlobalAlias) return global.keyword === 'alias' ? aliasProblem(global) : undefined;
   return global instanceof Func ? functionProblem(global) : variableProblem(global as GlobalVariable);
 }
 

@@ -41,6 +41,8 @@ it.each([
   ['declare internal void @f()', 'a declaration cannot have internal linkage'],
   ['define spir_kernel i32 @f() { ret i32 0 }', 'must return void'],
   ['define void @llvm.mine() { ret void }', 'an intrinsic cannot have a body'],
+  ['@a = alias i8, ptr @b\n@b = alias i8, ptr @a', 'this alias leads back to itself'],
+  ['@a = alias i8, ptr @b\n@b = external global i8', 'an alias must lead to a definition'],
   ['@x = common global i32 1', 'a common variable must be zero'],
 ])('refuses %j', (text, message) => expect(verify(text)).toThrow(message));
 
@@ -131,6 +133,14 @@ it("blames a pass for another function's debug location, unless the input had on
   const faulty = (await optimize(text, { passes, flags: { 'disable-verify': true } })).text;
   const { diagnostics } = await optimize(faulty, { passes });
   expect(diagnostics).toMatchObject([{ severity: 'warning', message: expect.stringContaining('LLVM will drop') }]);
+});
+
+it('ends at locations that are inlined into each other', async () => {
+  const { diagnostics } = await optimize(`define void @f() !dbg !0 { ret void, !dbg !1 }
+    !0 = distinct !DISubprogram(name: "f")
+    !1 = distinct !DILocation(line: 1, scope: !0, inlinedAt: !2)
+    !2 = distinct !DILocation(line: 2, scope: !0, inlinedAt: !1)`);
+  expect(diagnostics).toMatchObject([{ severity: 'warning' }]);
 });
 
 it('catches a subprogram that two functions share', async () => {
