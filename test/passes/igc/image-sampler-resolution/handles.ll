@@ -10,6 +10,8 @@
 ; CHECK-NEXT: %sampler_offset = add i64 %[[HANDLE]], 128
 ; CHECK-NEXT: or i64 %sampler_offset, 1
 ; PATCHED: %surfaceStateSize = call i32 @llvm.genx.GenISA.staticConstantPatchValue{{.*}}__INTEL_SURFACE_STATE_SIZE
+; PATCHED-NEXT: %[[SIZE:.*]] = zext i32 %surfaceStateSize to i64
+; PATCHED-NEXT: shl i64 %[[SIZE]], 1
 define spir_kernel void @loaded(ptr addrspace(1) %table) {
   %pair = load ptr addrspace(1), ptr addrspace(1) %table
   %sampler = call i64 @__builtin_IB_get_sampler(ptr addrspace(1) %pair)
