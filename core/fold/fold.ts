@@ -225,10 +225,10 @@ function evaluate(instruction: Instruction, operands: readonly Constant[], layou
   const a = operands[0];
   const b = operands[1];
   const { type } = instruction;
+  if (instruction.is('call')) return foldCall(instruction, operands);
   if (instruction.isBinary()) return foldBinary(instruction.opcode, a, b);
   if (instruction.isCast()) return foldCast(instruction.opcode, a, type, layout);
   if (instruction.is('icmp', 'fcmp')) return foldCompare(instruction.predicate, a, b);
-  if (instruction.is('call')) return foldCall(instruction, operands);
   if (instruction.is('load')) return instruction.isSimple ? foldLoad(type, a, layout) : undefined;
   if (instruction.is('select')) return foldSelect(a, b, operands[2]);
   if (instruction.is('extractelement')) return atLane(a, b, type, (lane) => a.member(lane));
@@ -272,8 +272,9 @@ function mayFlushSubnormals(fn: Func | undefined): boolean {
 /** The constant that an instruction yields for these constant operands, if that is known exactly. */
 export function foldInstruction(instruction: Instruction, operands: readonly Constant[], layout: DataLayout): Folded {
   const result = evaluate(instruction, operands, layout);
+  if (!result) return undefined;
   const computes = instruction.info.domain === 'float' || instruction.is('call', 'fpext', 'fptrunc');
-  if (!result || !computes || instruction.opcode === 'fneg') return result;
+  if (!computes || instruction.opcode === 'fneg') return result;
   const mayDiffer = (hasSubnormal(result) || operands.some(hasSubnormal)) && mayFlushSubnormals(instruction.func);
   return mayDiffer ? undefined : result;
 }

@@ -52,6 +52,18 @@ export abstract class LocalValue extends Value {
     if (this.wrappers) this.retargetMetadata(replacement);
   }
 
+  /** @internal As `uses.every`, without the snapshot. The test must edit nothing, and may meet a use twice. */
+  everyUse(test: (user: Instruction, index: number) => boolean): boolean {
+    this.logUses();
+    const log = this.useLog;
+    for (let i = 0; log && i < log.length; i += 2) {
+      const user = log[i] as Instruction;
+      const index = log[i + 1] as number;
+      if (user.operands[index] === this && !user.erased && !test(user, index)) return false;
+    }
+    return true;
+  }
+
   /** For a value with one use, which then needs no snapshot. */
   protected firstUser(): Instruction {
     this.logUses();

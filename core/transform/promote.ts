@@ -17,18 +17,20 @@ const isSameAddress = (user: Instruction): boolean =>
   user.is('bitcast', 'addrspacecast') ||
   (user.is('getelementptr') && user.indices.every((index) => index instanceof Constant && index.isZero));
 
+function keepsPromotable(user: Instruction, index: number): boolean {
+  if (!user.is('load', 'store'))
+    return isLifetimeMarker(user) || (isSameAddress(user) && user.users.every(isLifetimeMarker));
+  const accessed = user.is('load') ? user : index === 1 ? user.operands[0] : undefined;
+  return (
+    accessed !== undefined &&
+    accessed.type === (user.pointer as AllocaInst).allocatedType &&
+    !user.hasFlag(Flag.volatile)
+  );
+}
+
 /** Whether the slot is only loaded and stored with its own type, apart from lifetime markers. */
 export function isPromotable(alloca: AllocaInst): boolean {
-  if (numberOf(alloca.count) !== 1 || alloca.flags) return false;
-  const { uses, allocatedType } = alloca;
-  for (let at = 0; at < uses.length; at++) {
-    const { user, index } = uses[at];
-    if (user.is('load', 'store')) {
-      const accessed = user.is('load') ? user : index === 1 ? user.operands[0] : undefined;
-      if (accessed?.type !== allocatedType || user.flags & Flag.volatile) return false;
-    } else if (!isLifetimeMarker(user) && !(isSameAddress(user) && user.users.every(isLifetimeMarker))) return false;
-  }
-  return true;
+  return numberOf(alloca.count) === 1 && !alloca.flags && alloca.everyUse(keepsPromotable);
 }
 
 interface Slot {

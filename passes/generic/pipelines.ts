@@ -1,6 +1,6 @@
 /**
- * The standard pipelines. `-O1` and `-O2` finish one function at a time, callees first: clean it up, inline into it, then
- * optimize it. So the inliner weighs and copies code that is already small, and no function is optimized twice.
+ * The standard pipelines. `-O1` and `-O2` promote stack slots, then finish one function at a time, callees first: inline
+ * into it, then optimize it. So the inliner weighs and copies code that is already small.
  */
 import {
   type Analysis,
@@ -87,6 +87,8 @@ function isWrapper({ entry: { first: call, last }, attributes }: Func): boolean 
   inject: [PassManager, Inliner, Calls, Loops, InlineOptions, BottomUpOptions],
 })
 export class BottomUp implements ModulePass {
+  private readonly planned = new Map<Step, PlannedPass[]>();
+
   constructor(
     private readonly manager: PassManager,
     private readonly inliner: Inliner,
@@ -98,8 +100,12 @@ export class BottomUp implements ModulePass {
 
   runOnModule(module: Module): void {
     const { manager, inliner } = this;
-    const before = manager.plan(BEFORE_INLINING);
-    const after = AFTER_INLINING[this.options.level].map((stage) => ({ ...stage, plan: manager.plan(stage.steps) }));
+    const before = this.plan(BEFORE_INLINING);
+    const after = AFTER_INLINING[this.options.level].map(({ steps, needs }) => ({
+      steps,
+      needs,
+      plan: this.plan(steps),
+    }));
     // Most of a front end's output goes with its slots. Straight after parsing, that is cheapest for the collector.
     eraseUnusedGlobals(module, (fn) => manager.runOnFunction(before, fn));
     const graph = this.calls.of(module);
@@ -115,6 +121,12 @@ export class BottomUp implements ModulePass {
       else this.optimize(fn, after);
     }
     for (const fn of postponed) if (!fn.erased) this.optimize(fn, after);
+  }
+
+  /** A pass that occurs several times is constructed once. */
+  private plan(steps: readonly Step[]): PlannedPass[] {
+    for (const step of steps) if (!this.planned.has(step)) this.planned.set(step, this.manager.plan([step]));
+    return steps.flatMap((step) => this.planned.get(step)!);
   }
 
   private optimize(fn: Func, stages: readonly PlannedStage[]): void {

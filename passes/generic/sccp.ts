@@ -38,22 +38,25 @@ function absorbing(instruction: Instruction, input: Constant | undefined): Const
 /** A block is swept after those that dominate it, so an operand that has no constant is known to vary. */
 class Solver {
   readonly constants = new Map<Instruction, Constant>();
-  /** For each block that may run, the blocks that it may be entered from. */
-  readonly entries = new Map<Block, Set<Block>>();
-  private readonly swept = new Set<Block | undefined>();
-  private readonly newBlocks: Block[];
+  /** The blocks that may run. Those up to `sweptCount` are done. */
+  readonly reached: Block[];
+  /** By a block's index: its place in `reached`, or 0 until it is entered. */
+  private readonly places: Int32Array;
+  /** For each reached block that has phis, the blocks that it may be entered from. */
+  private readonly entries = new Map<Block, Set<Block>>();
+  private sweptCount = 0;
   /** The values that were taken for constants, and whose users do not know better yet. */
   private readonly refuted: Instruction[] = [];
   private readonly layout: DataLayout;
 
   constructor(fn: Func) {
     this.layout = fn.module.dataLayout;
-    this.entries.set(fn.entry, new Set());
-    this.newBlocks = [fn.entry];
-    while (this.refuted.length || this.newBlocks.length) {
+    this.reached = [fn.entry];
+    this.places = new Int32Array(fn.blocks.length);
+    while (this.refuted.length || this.sweptCount < this.reached.length) {
       const value = this.refuted.pop();
       if (value) this.revisitUsers(value);
-      else this.sweep(this.newBlocks.pop()!);
+      else this.sweep(this.reached[this.sweptCount++]);
     }
   }
 
@@ -61,8 +64,12 @@ class Solver {
     return value instanceof Constant ? value : this.constants.get(value as Instruction);
   }
 
+  private isSwept(block: Block): boolean {
+    const place = this.places[block.index];
+    return place < this.sweptCount && this.reached[place] === block;
+  }
+
   private sweep(block: Block): void {
-    this.swept.add(block);
     for (let instruction = block.firstNonPhi; instruction; instruction = instruction.next) {
       const constant = instruction.info.pinned ? undefined : this.evaluate(instruction);
       if (constant) this.constants.set(instruction, constant);
@@ -77,15 +84,16 @@ class Solver {
 
   private leave(terminator: Instruction): void {
     const taken = takenSuccessor(terminator, this.constantOf(conditionOf(terminator)));
-    for (const successor of taken ? [taken] : terminator.successors) this.enter(successor, terminator.block);
+    const targets = taken ? [taken] : terminator.successors;
+    for (let edge = 0; edge < targets.length; edge++) this.enter(targets[edge], terminator.block);
   }
 
   private enter(block: Block, from: Block): void {
+    this.places[block.index] ||= this.reached.push(block) - 1;
+    if (block.first!.opcode !== 'phi') return;
     let entries = this.entries.get(block);
-    if (!entries) {
-      this.entries.set(block, (entries = new Set()));
-      this.newBlocks.push(block);
-    } else if (entries.has(from)) return;
+    if (!entries) this.entries.set(block, (entries = new Set()));
+    else if (entries.has(from)) return;
     entries.add(from);
     for (let phi = block.first!; phi.is('phi'); phi = phi.next!) {
       const input = this.constantOf(phi.incomingFor(from));
@@ -100,7 +108,7 @@ class Solver {
       if (user.is('phi')) {
         if (this.entries.get(user.block)?.has(user.incomingBlocks[index])) this.meet(user, undefined);
       } else if (this.constants.has(user)) this.meet(user, this.evaluate(user));
-      else if (user.isTerminator && this.swept.has(user.parent)) this.leave(user);
+      else if (user.isTerminator && this.isSwept(user.block)) this.leave(user);
     }
   }
 
@@ -131,7 +139,7 @@ export class Sccp implements FunctionPass {
   run(fn: Func): void {
     const solver = new Solver(fn);
     const { cfgEdits } = fn;
-    for (const block of solver.entries.keys()) {
+    for (const block of solver.reached) {
       const taken = takenSuccessor(block.last!, solver.constantOf(conditionOf(block.last!)));
       if (taken) branchOnlyTo(block, taken);
     }
