@@ -1,9 +1,9 @@
 /**
  * Removes phis and selects of images and samplers, which SPIR-V forbids and optimizers make. Where only one handle
- * can arrive, it is used directly. Where several can, the choice is made on a number, and the user runs in a switch.
+ * can arrive, it is used directly. Where several can, the choice is made on a number, and the user runs in a branch for each.
  *
  *   %img = select i1 %c, %a, %b      ->   %which = select i1 %c, i32 0, i32 1
- *   %v = read(%img)                       switch %which: read(%a), read(%b); %v = phi
+ *   %v = read(%img)                       by %which: read(%a), read(%b); %v = phi
  */
 import {
   Argument,
@@ -20,12 +20,12 @@ import {
   pass,
   type PhiInst,
   type SelectInst,
-  splitBlock,
   Undef,
   undef,
   type Value,
 } from 'passmill';
 import { baseName, instructionsWhere } from './dialect.ts';
+import { dispatch } from './dispatch.ts';
 import { handleType } from './handles.ts';
 
 type Choice = PhiInst | SelectInst;
@@ -98,32 +98,6 @@ function chosenIndex(root: Choice, choices: ReadonlySet<Choice>, handles: readon
   return copies.get(root)!;
 }
 
-/** Runs a copy of `user` for each handle. */
-function dispatch(user: Instruction, root: Choice, index: Value, handles: readonly Value[]): void {
-  const head = user.block;
-  const tail = splitBlock(user, 'handle.done');
-  const copies = handles.map((handle) => {
-    const b = Builder.atEnd(head.parent!.addBlock('handle.case', tail));
-    const copy = b.insert(user.clone(user.operands.map((operand) => (operand === root ? remake(b, handle) : operand))));
-    b.br(tail);
-    return copy;
-  });
-  head.last!.erase();
-  Builder.atEnd(head).switch(
-    index,
-    copies[0].block,
-    copies.slice(1).map(({ block }, at) => ({ value: int(I32, at + 1), block })),
-  );
-  if (user.isUsed)
-    user.replaceWith(
-      Builder.before(user).phi(
-        user.type,
-        copies.map((copy) => [copy, copy.block]),
-      ),
-    );
-  else user.erase();
-}
-
 /** The way out for handles that come from memory or from calls: the choice goes through a variable. */
 function spill(choice: Choice): void {
   const { type } = choice;
@@ -165,15 +139,11 @@ export class ResolveHandleChoices implements FunctionPass {
     const users = root.users.filter((user) => !isChoice(user));
     if (!handles.every(isAtHand) || users.some((user) => user.isTerminator)) return choices.forEach(spill);
     if (!users.length) return;
-    const index = handles.length > 1 ? chosenIndex(root, choices, handles) : undefined;
-    for (const user of users) {
-      if (index) dispatch(user, root, index, handles);
-      else
-        user.setOperands(
-          user.operands.map((operand) =>
-            operand === root ? remake(Builder.before(user), handles[0] ?? undef(root.type)) : operand,
-          ),
-        );
-    }
+    const index = handles.length > 1 ? chosenIndex(root, choices, handles) : int(I32, 0);
+    const cases = (handles.length ? handles : [undef(root.type)]).map((handle, at) => ({
+      number: int(I32, at),
+      operand: (b: Builder) => remake(b, handle),
+    }));
+    for (const user of users) dispatch(user, root, index, cases);
   }
 }

@@ -27,11 +27,11 @@ import {
   type Value,
   vectorType,
 } from 'passmill';
+import { range } from 'passmill/low-level';
 import { instructionsOn } from './dialect.ts';
 import { isLegalVector, isOddInteger, maxVectorLength } from './legal-types.ts';
 import { ShaderOptions, SpirvTarget } from './target.ts';
 
-const range = (length: number): number[] => Array.from({ length }, (_, index) => index);
 /** Whether the bits of a value are not where SPIR-V's wider or boolean type has them. */
 const hasPackedLanes = (type: Type): boolean => isOddInteger(type) || (type.kind === 'vector' && type.element === I1);
 

@@ -1,9 +1,10 @@
 /** `-O2` on darktable's kernels. `PASSMILL_DARKTABLE_FILES=blendop,diffuse` runs the kernels of other files. */
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Func, memberCount, type Module, parseModule } from 'passmill';
+import { type Func, type Module, parseModule } from 'passmill';
 import { expect, test } from 'vitest';
 import { optimize } from '../../index.ts';
+import { launchOf } from './darktable-launches.ts';
 import { PEERS, runPeer } from './peers.ts';
 import { type KernelArgument, PoclProgram } from './pocl.ts';
 
@@ -26,38 +27,18 @@ test('-O2 leaves at most 5% more instructions than LLVM, and no more calls to in
   expect(ours.calls).toBeLessThanOrEqual(theirs.calls);
 });
 
-const SIZE = 8;
+/** A few kernels of filmic and extended read uninitialized memory for a mode that they do not have, and then differ. */
 const TRIALS = 12;
 
 /** Kernels that write an image, and take only images, numbers, structs and tables of floats, are safe to run on made-up data. */
-function argumentKinds(kernel: Func): string[] | undefined {
+function isSafe(kernel: Func): boolean {
   const list = (kind: string) => kernel.getMetadata(`kernel_arg_${kind}`)!;
   const kinds = kernel.args.map(({ index }) =>
     list('addr_space').number(index) === 3 ? 'local' : list('base_type').string(index)!,
   );
   const isKnown = (kind: string, index: number) =>
     /^(image2d_t|(float|struct).*\*)$/.test(kind) || kernel.args[index].type.scalar.bits === 32;
-  return kinds.every(isKnown) && list('access_qual').items.includes('write_only') ? kinds : undefined;
-}
-
-/**
- * The first two integers are the width and the height. The others choose among modes. A few kernels of filmic and
- * extended read uninitialized memory for a mode that they do not have, and then their results differ.
- */
-function argumentsFor(kernel: Func, kinds: readonly string[], trial: number): KernelArgument[] {
-  let state = trial + 1;
-  const random = () => (state = (state * 48_271) % 2_147_483_647) / 2_147_483_647;
-  const floats = (length: number) => Float32Array.from({ length }, random);
-  let integers = 0;
-  return kernel.args.map(({ type, index }) => {
-    const length = memberCount(type) || 1;
-    if (kinds[index].endsWith('*')) return { buffer: floats(4096) };
-    if (kinds[index] === 'image2d_t')
-      return { image: { shape: '2d', format: 'rgba32f', width: SIZE, height: SIZE, data: floats(4 * SIZE * SIZE) } };
-    if (type.scalar.kind === 'float') return { value: floats(length) };
-    const mode = () => (length > 1 ? 0 : integers++ < 2 ? SIZE : Math.floor(random() * (trial + 2)));
-    return { value: Int32Array.from({ length }, mode) };
-  });
+  return kinds.every(isKnown) && list('access_qual').items.includes('write_only');
 }
 
 const pixels = (args: readonly KernelArgument[]) =>
@@ -70,7 +51,7 @@ test.each((process.env.PASSMILL_DARKTABLE_FILES ?? 'rgbcurve,soften').split(',')
     const folder = join(PEERS, 'darktable');
     // Without contraction every result is fixed to the last bit.
     const flags =
-      '-target spir64 -cl-std=CL1.2 -w -O2 -ffp-contract=off -Xclang -disable-llvm-passes -Xclang -no-opaque-pointers';
+      '-target spir64 -cl-std=CL1.2 -w -cl-kernel-arg-info -O2 -ffp-contract=off -Xclang -disable-llvm-passes -Xclang -no-opaque-pointers';
     const raw = runPeer('clang-15', [
       ...flags.split(' '),
       '-I',
@@ -84,17 +65,17 @@ test.each((process.env.PASSMILL_DARKTABLE_FILES ?? 'rgbcurve,soften').split(',')
     const [before, after] = [raw, text].map(
       (ir) => new PoclProgram(runPeer('opt-15', ['-o', '-'], ir), '-x spir -spir-std=1.2'),
     );
+    const source = readFileSync(join(folder, `${name}.cl`), 'utf8');
     let compared = 0;
     for (const kernel of parseModule(raw).functions) {
-      const kinds = kernel.isKernel && argumentKinds(kernel);
-      if (!kinds) continue;
+      if (!kernel.isKernel || !isSafe(kernel)) continue;
       for (let trial = 0; trial < TRIALS; trial++) {
         const [expected, actual] = [before, after].map((program) => {
-          const args = argumentsFor(kernel, kinds, trial);
-          program.run({ kernel: kernel.name, args, global: [SIZE, SIZE], local: [1, 1] });
-          return pixels(args);
+          const launch = launchOf(kernel, source, trial);
+          program.run(launch);
+          return pixels(launch.args);
         });
-        if (`${expected}` !== `${pixels(argumentsFor(kernel, kinds, trial))}`) compared++;
+        if (`${expected}` !== `${pixels(launchOf(kernel, source, trial).args)}`) compared++;
         expect.soft(actual, `${kernel.name}, trial ${trial}`).toEqual(expected);
       }
     }

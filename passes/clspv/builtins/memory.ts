@@ -1,5 +1,6 @@
 /** The builtins that move data: `vload` and `vstore` and their forms for halves. */
 import { FLOAT, HALF, I16, I32, memberCount, type Type, type Value, vectorType } from 'passmill';
+import { range } from 'passmill/low-level';
 import { type Rewrite, rowOf, type Site } from '../../opencl/builtins/site.ts';
 import { spirvCall } from '../../spirv/dialect.ts';
 import { type Rounding, roundToFit } from './conversions.ts';
@@ -9,8 +10,6 @@ import { joinLanes, type Term } from './term.ts';
 
 const ACCESS = /^v(load|store)(a?)(_half)?(2|3|4|8|16)?(_rt[ezpn])?$/;
 const PAIR = vectorType(FLOAT, 2);
-
-const range = (length: number): number[] => Array.from({ length }, (_, at) => at);
 
 /** The address of each element of the `offset`th group, where the groups are `stride` elements apart. */
 function addresses({ b, args }: Site, element: Type, stride: number): (at: number) => Value {

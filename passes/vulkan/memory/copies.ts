@@ -31,11 +31,11 @@ import {
   type Type,
   type Value,
 } from 'passmill';
-import { repeatByte } from 'passmill/low-level';
+import { gcd, repeatByte } from 'passmill/low-level';
 import { hasExplicitLayout } from '../interface.ts';
 import { type Address, Addresses, scaledIndex, variableOf } from './address.ts';
 import { Locator } from './locate.ts';
-import { gcd, type Offset, quotientOf } from './offset.ts';
+import { type Offset, quotientOf } from './offset.ts';
 import { describe } from './variables.ts';
 
 const MAX_UNROLLED = 16;

@@ -13,13 +13,13 @@ import {
   type Type,
   vectorType,
 } from 'passmill';
-import { isPadding } from 'passmill/low-level';
+import { gcd, isPadding } from 'passmill/low-level';
 import { Scope } from '../../spirv/enums.generated.ts';
 import { hasExplicitLayout, Space, SPEC_LENGTH, WHOLE_WORDS } from '../interface.ts';
 import { type Accessor, AccessPlanner } from './accessors.ts';
 import { endsInRuntimeArray, type LayoutRules, obeysLayout, reshape } from './layout.ts';
 import { Locator, type Place } from './locate.ts';
-import { gcd, type Offset } from './offset.ts';
+import type { Offset } from './offset.ts';
 import type { Variable } from './variables.ts';
 
 export interface Access {

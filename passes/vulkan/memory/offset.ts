@@ -1,6 +1,6 @@
 /** A number of bytes as `constant + scale * value + ...`, which tells what it can be before any code is made for it. */
 import { type Builder, I32, int, knownBits, type Value } from 'passmill';
-import { exactLog2 } from 'passmill/low-level';
+import { exactLog2, gcd } from 'passmill/low-level';
 
 export interface Term {
   readonly scale: number;
@@ -12,8 +12,6 @@ export interface Term {
   /** The largest that a computed value can be. */
   readonly most?: number;
 }
-
-export const gcd = (a: number, b: number): number => (b ? gcd(b, a % b) : Math.abs(a));
 
 /** Infinite also where the term may be negative. */
 function largest({ scale, value, isUnsigned, most = Infinity }: Term): number {

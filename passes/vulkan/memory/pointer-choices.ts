@@ -24,16 +24,17 @@ import {
   poison,
   removeUnreachableBlocks,
   simplifyInstruction,
-  splitBlock,
   Undef,
   type UnaryInst,
   type Value,
 } from 'passmill';
+import { gcd } from 'passmill/low-level';
 import { replaceNamed } from '../../spirv/dialect.ts';
+import { dispatch } from '../../spirv/dispatch.ts';
 import { holdsReference } from '../inline.ts';
 import { descriptorAt, isDescriptorArray, isDescriptorCall, isElementCount, isReadOnly } from '../interface.ts';
 import { Addresses, isDerived, pointerAt, variableOf } from './address.ts';
-import { gcd, Offset } from './offset.ts';
+import { Offset } from './offset.ts';
 import { isChoice, isNull, PointerWeb } from './pointer-web.ts';
 
 /** A pointer in integers. */
@@ -226,8 +227,10 @@ class Rewriter {
       const allowed = variables.filter((variable) => !writesThrough(user, pointer) || !isReadOnly(variable));
       const cases = (allowed.length ? allowed : variables).map((variable) => {
         const base = isArrayed(variable) ? descriptorAt(b, variable, element, true) : variable;
-        return { number: this.numberOf(variable), pointer: pointerAt(b, { base, offset }, pointer.type) };
+        const computed = pointerAt(b, { base, offset }, pointer.type);
+        return { number: this.numberOf(variable), operand: () => computed };
       });
+      if (!cases.length) cases.push({ number: ZERO, operand: () => poison(pointer.type) });
       // Holds the number as an operand, so that it follows replacements.
       return { pointer, cases, selector: b.freeze(which) as Instruction };
     });
@@ -239,37 +242,6 @@ class Rewriter {
       }
     };
   }
-}
-
-/** Runs a copy of `user` for each pointer that `chosen` may be, and returns the copies. */
-function dispatch(
-  user: Instruction,
-  chosen: Value,
-  which: Value,
-  cases: readonly { number: Value; pointer: Value }[],
-): Instruction[] {
-  const operandsWith = (pointer: Value): Value[] => user.operands.map((old) => (old === chosen ? pointer : old));
-  if (cases.length < 2) {
-    user.setOperands(operandsWith(cases[0]?.pointer ?? poison(chosen.type)));
-    return [user];
-  }
-  const head = user.block;
-  const tail = splitBlock(user, 'chosen');
-  const copies = cases.map(({ pointer }) => {
-    const b = Builder.atEnd(head.parent!.addBlock('choice', tail));
-    const copy = b.insert(user.clone(operandsWith(pointer)));
-    b.br(tail);
-    return copy;
-  });
-  const [first, ...others] = copies.map(({ block }) => block);
-  const b = Builder.before(head.last!);
-  if (others.length === 1) b.condBr(b.icmp('eq', which, cases[0].number), first, others[0]);
-  else b.create('switch', head.last!.type, [which, first, ...others.flatMap((to, at) => [cases[at + 1].number, to])]);
-  head.last!.erase();
-  const incoming = copies.map((copy) => [copy, copy.block] as const);
-  if (user.isUsed) replaceNamed(user, Builder.before(user).phi(user.type, incoming));
-  else user.erase();
-  return copies;
 }
 
 @pass({

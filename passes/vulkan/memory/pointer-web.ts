@@ -11,9 +11,8 @@ import {
   Undef,
   type Value,
 } from 'passmill';
-import { isStaticAlloca } from 'passmill/low-level';
+import { gcd, isStaticAlloca } from 'passmill/low-level';
 import { type Address, type Addresses, variableOf } from './address.ts';
-import { gcd } from './offset.ts';
 
 /** A phi or select of pointers, or a pointer that is made from an integer. */
 export const isChoice = (value: Value): boolean =>

@@ -30,18 +30,17 @@ define float @chosen(i1 %c, target("spirv.Sampler") %a, target("spirv.Sampler") 
 ; CHECK-LABEL: define float @chosen(
 ; CHECK-SAME:  i1 [[C:%.*]], target("spirv.Sampler") [[A:%.*]], target("spirv.Sampler") [[B:%.*]]) {
 ; CHECK-NEXT:    [[TMP1:%.*]] = select i1 [[C]], i32 0, i32 1
-; CHECK-NEXT:    switch i32 [[TMP1]], label %[[HANDLE_CASE:.*]] [
-; CHECK-NEXT:      i32 1, label %[[HANDLE_CASE1:.*]]
-; CHECK-NEXT:    ]
-; CHECK:       [[HANDLE_CASE]]:
-; CHECK-NEXT:    [[TMP2:%.*]] = call float @use(target("spirv.Sampler") [[A]])
-; CHECK-NEXT:    br label %[[HANDLE_DONE:.*]]
-; CHECK:       [[HANDLE_CASE1]]:
-; CHECK-NEXT:    [[TMP3:%.*]] = call float @use(target("spirv.Sampler") [[B]])
-; CHECK-NEXT:    br label %[[HANDLE_DONE]]
-; CHECK:       [[HANDLE_DONE]]:
-; CHECK-NEXT:    [[TMP4:%.*]] = phi float [ [[TMP2]], %[[HANDLE_CASE]] ], [ [[TMP3]], %[[HANDLE_CASE1]] ]
-; CHECK-NEXT:    ret float [[TMP4]]
+; CHECK-NEXT:    [[TMP2:%.*]] = icmp eq i32 [[TMP1]], 0
+; CHECK-NEXT:    br i1 [[TMP2]], label %[[CHOICE:.*]], label %[[CHOICE1:.*]]
+; CHECK:       [[CHOICE]]:
+; CHECK-NEXT:    [[TMP3:%.*]] = call float @use(target("spirv.Sampler") [[A]])
+; CHECK-NEXT:    br label %[[CHOSEN:.*]]
+; CHECK:       [[CHOICE1]]:
+; CHECK-NEXT:    [[TMP4:%.*]] = call float @use(target("spirv.Sampler") [[B]])
+; CHECK-NEXT:    br label %[[CHOSEN]]
+; CHECK:       [[CHOSEN]]:
+; CHECK-NEXT:    [[V:%.*]] = phi float [ [[TMP3]], %[[CHOICE]] ], [ [[TMP4]], %[[CHOICE1]] ]
+; CHECK-NEXT:    ret float [[V]]
 ; CHECK-NEXT:  }
   %s = select i1 %c, target("spirv.Sampler") %a, target("spirv.Sampler") %b
   %v = call float @use(target("spirv.Sampler") %s)
