@@ -3,7 +3,6 @@ import {
   type CallInst,
   Console,
   Constant,
-  Diagnostics,
   printModule,
   type Func,
   I32,
@@ -14,6 +13,7 @@ import {
   options,
   type OptionsOf,
   type Session,
+  UserError,
 } from 'passmill';
 import { LanguageOptions, LANGUAGES, listOf } from '../../passes/clspv/options.ts';
 import { reflected } from '../../passes/clspv/reflection.ts';
@@ -123,7 +123,11 @@ export function writeShader(module: Module, session: Session): SpirvModule {
   const environment = new ClspvEnvironment(session.get(VulkanTarget), settings, session.get(LanguageOptions).language);
   if (settings.showsInput) session.get(Console).err(printModule(module));
   if (!module.functions.some(isEntryPoint))
-    session.get(Diagnostics).warning(`${module.id} has no kernel, so Vulkan cannot load the module`);
+    throw new UserError('there is no kernel, and a Vulkan module must have one', {
+      file: module.id,
+      line: 0,
+      column: 0,
+    });
   const writer = new ModuleWriter(module, environment);
   if (!settings.debug) writer.lineOperands = () => undefined;
   const shader = writer.write();
