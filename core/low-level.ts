@@ -80,3 +80,5 @@ export { mapConstants } from './transform/map-constants.ts';
 export { castPointerConstant } from './transform/map-types.ts';
 export { metadataNodesOf } from './transform/metadata-nodes.ts';
 export { blockOfUse, onlyIncoming, removeTrivialPhis } from './transform/ssa-updater.ts';
+export { instructionProblem } from './verify/instructions.ts';
+export { verifyFunction } from './verify/function.ts';

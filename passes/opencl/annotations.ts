@@ -16,6 +16,7 @@ import {
   stringOf,
   stripPointerCasts,
   type Value,
+  zero,
 } from 'passmill';
 import { decorate, rewriteCalls } from '../spirv/dialect.ts';
 import { Decoration } from '../spirv/enums.generated.ts';
@@ -68,7 +69,10 @@ export class LowerAnnotations implements ModulePass {
       ({ name, section }) =>
         section === 'llvm.metadata' || /^llvm\.(global\.annotations|(compiler\.)?used)$/.test(name),
     );
-    for (const variable of forTools) if (variable.name.startsWith('llvm.')) variable.erase();
+    for (const variable of forTools.filter(({ name }) => name.startsWith('llvm.'))) {
+      variable.replaceAllUsesWith(zero(variable.type));
+      variable.erase();
+    }
     for (const variable of forTools.toReversed()) if (!variable.erased && !variable.isUsed) variable.erase();
   }
 

@@ -7,7 +7,7 @@ import { type Module, type ModulePass, option, options, type OptionsOf, pass } f
 import { builtInNamed, spirvFunction } from '../spirv/dialect.ts';
 import { convertVectorCasts } from './builtins/conversions.ts';
 import { rewriteBuiltin } from './builtins/families.ts';
-import type { OpenclVersion } from './builtins/site.ts';
+import { hasOpenclName, type OpenclVersion } from './builtins/site.ts';
 import { readThroughCalls } from './builtins/work-items.ts';
 
 export const BuiltinOptions = options({
@@ -37,7 +37,7 @@ export function raiseBuiltins(
       readThroughCalls(variable, isFriendly ? 'spirv' : 'opencl');
   }
   if (isFriendly) return;
-  const instructions = module.functions.filter(spirvFunction);
+  const instructions = module.functions.filter((fn) => spirvFunction(fn) && fn.functionType.parts.every(hasOpenclName));
   for (const fn of instructions) rewriteBuiltin(fn, (family) => family.toOpencl(spirvFunction(fn)!, environment));
   for (const fn of instructions) if (!fn.erased && !fn.isUsed) fn.erase();
 }

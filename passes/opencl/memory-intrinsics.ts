@@ -1,6 +1,7 @@
 /** `memcpy`, `memmove`, `memset` and lifetime markers, for a target with physical addresses. */
 import {
   AddressSpace,
+  addressSpaceOf,
   arrayType,
   type Block,
   Builder,
@@ -130,7 +131,9 @@ const lifetime =
   (instruction: string): Expansion =>
   (b, args) => {
     const variable = stripPointerCasts(args.at(-1)!);
-    return variable.is('alloca') && numberOf(variable.count) === 1
+    return variable.is('alloca') &&
+      addressSpaceOf(variable.type) === AddressSpace.private &&
+      numberOf(variable.count) === 1
       ? spirvCall(b, instruction, VOID, [variable, 0])
       : undefined;
   };

@@ -92,6 +92,19 @@ export const UPDATES: Partial<Record<AtomicOperation, Update>> = {
     b.select(b.or(b.icmp('eq', old, 0), b.icmp('ugt', old, value)), value, b.sub(old, int(old.type, 1))),
 };
 
+export const ORDERING_BITS = 0x1e;
+
+/** A compare-exchange that succeeds must be ordered at least as one that fails. LLVM and C++ do not ask for that. */
+export function coveringFailure(success: number, failure: number): number {
+  if (failure & MemorySemantics.SequentiallyConsistent)
+    return (success & ~ORDERING_BITS) | MemorySemantics.SequentiallyConsistent;
+  if (!(failure & MemorySemantics.Acquire) || success & ORDERING_BITS & ~MemorySemantics.Release) return success;
+  return (
+    (success & ~ORDERING_BITS) |
+    (success & MemorySemantics.Release ? MemorySemantics.AcquireRelease : MemorySemantics.Acquire)
+  );
+}
+
 @pass({
   name: 'spirv-lower-atomics',
   summary: "Turn LLVM's atomic instructions into SPIR-V's",
@@ -158,13 +171,14 @@ export class LowerAtomics implements FunctionPass {
 
   private exchangeIfEqual(b: Builder, pointer: Value, expected: Value, desired: Value, atomic: Atomic): Value {
     const { failureOrdering = 'monotonic' } = atomic;
-    // LLVM lets a failure order more than a success does, and Vulkan does not.
+    const failure = this.semantics(failureOrdering, MemorySemantics.Acquire);
+    // A shader's semantics name their memories, unless they are relaxed.
     const ordering = this.options.shader && failureOrdering !== 'monotonic' ? 'acq_rel' : atomic.ordering;
-    const orders = [this.semantics(ordering), this.semantics(failureOrdering, MemorySemantics.Acquire)];
     return spirvCall(b, 'AtomicCompareExchange', expected.type, [
       pointer,
       this.scope(atomic),
-      ...orders,
+      coveringFailure(this.semantics(ordering), failure),
+      failure,
       desired,
       expected,
     ]);

@@ -1,5 +1,5 @@
 /** Derives the capabilities, extensions and version that a module needs from the instructions in it. */
-import { Capability, Dim, GroupOperation, ImageFormat, Op } from '../../passes/spirv/enums.generated.ts';
+import { Capability, Dim, GroupOperation, ImageFormat, ImageOperands, Op } from '../../passes/spirv/enums.generated.ts';
 import {
   type Entry,
   enumerants,
@@ -79,11 +79,6 @@ export class Requirements {
     this.version = limits.minVersion;
     this.isKernel = limits.baseCapability === Capability.Kernel;
     this.capability(limits.baseCapability);
-  }
-
-  /** The version that the instructions so far need. */
-  get currentVersion(): Version {
-    return this.version;
   }
 
   /** Whether the target can have this instruction or enumerant, through its version or an allowed extension. */
@@ -218,13 +213,20 @@ export class Requirements {
         if (operands[0] === 16) this.capability(this.isKernel ? Capability.Float16Buffer : Capability.Float16);
         return this.capability(operands[0] === 64 ? Capability.Float64 : undefined);
       case Op.TypeVector:
-        if (!isStandardLength(operands[1])) return this.capability(Capability.VectorAnyINTEL);
+        if (!isStandardLength(operands[1]))
+          return this.capability(
+            this.limits.allowsExtension('SPV_EXT_long_vector') ? Capability.LongVectorEXT : Capability.VectorAnyINTEL,
+          );
         return this.capability(operands[1] > 4 ? Capability.Vector16 : undefined, `a vector of ${operands[1]}`);
       case Op.TypeImage:
         return this.noteImage(operands);
       case Op.ImageRead:
       case Op.ImageWrite:
-        if (this.isKernel || this.definitions.typeOf(operands[0])?.operands[6] !== ImageFormat.Unknown) return;
+        if (this.isKernel)
+          return this.capability(
+            operands[op === Op.ImageRead ? 2 : 3] & ImageOperands.Lod ? Capability.ImageMipmap : undefined,
+          );
+        if (this.definitions.typeOf(operands[0])?.operands[6] !== ImageFormat.Unknown) return;
         return this.capability(
           op === Op.ImageRead ? Capability.StorageImageReadWithoutFormat : Capability.StorageImageWriteWithoutFormat,
         );
@@ -270,6 +272,14 @@ export class Requirements {
       this.capability(Capability.ImageBasic);
       if (access === 2) this.capability(Capability.ImageReadWrite);
       if (multisampled) this.capability(Capability.ImageMipmap);
+      // The type alone tells that the module is for a consumer that has this extension.
+      if (
+        this.definitions.get(sampledType)!.op === Op.TypeInt &&
+        this.definitions.get(sampledType)!.operands[0] === 64
+      ) {
+        this.capabilities.add(Capability.Int64ImageEXT);
+        this.extensions.add('SPV_EXT_shader_image_int64');
+      }
       return;
     }
     const isStorage = sampled === 2;

@@ -11,3 +11,5 @@ export const OPENCL_STORAGE: readonly StorageClass[] = [
   StorageClass.HostOnlyALTERA,
   StorageClass.Input,
 ];
+
+export const READ_ONLY_STORAGE = [StorageClass.UniformConstant, StorageClass.Input, StorageClass.PushConstant];

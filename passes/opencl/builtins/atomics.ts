@@ -6,6 +6,7 @@ import {
   I32,
   int,
   intType,
+  numberOf,
   type SourceType,
   sourceTypeOf,
   type Type,
@@ -13,6 +14,8 @@ import {
   VOID,
   zero,
 } from 'passmill';
+import { coveringFailure } from '../../spirv/atomics.ts';
+import { MemorySemantics } from '../../spirv/enums.generated.ts';
 import { MemoryOrder, MemoryScope, ORDERS, SCOPES, toOpenclValue, toSpirvValue } from './memory-model.ts';
 import { type Argument, type Family, qualified, type Rewrite, type Site, typed, type Typed, withSign } from './site.ts';
 
@@ -64,6 +67,8 @@ const lower =
     const orders = Array.from({ length: orderCount }, (_, at) =>
       toSpirvValue(b, ORDERS, given[at] ?? (isLegacy ? MemoryOrder.Relaxed : MemoryOrder.SequentiallyConsistent)),
     );
+    const [success, failure] = orders.map(numberOf);
+    if (failure) orders[0] = int(I32, coveringFailure(success ?? MemorySemantics.SequentiallyConsistent, failure));
     const isFloat = site.type.kind === 'float';
     const name = `Atomic${instructions[isFloat ? 2 : Number(site.isUnsigned(0))] ?? instructions[0]}`;
     if (values < 2)

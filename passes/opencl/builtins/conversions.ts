@@ -2,8 +2,7 @@
 import { AddressSpace, Builder, type CastOpcode, type Func, I1, type Instruction, parseSourceType } from 'passmill';
 import { asBytes, replaceNamed } from '../../spirv/dialect.ts';
 import { StorageClass } from '../../spirv/enums.generated.ts';
-import { isOddInteger } from '../../spirv/legal-types.ts';
-import { callBuiltin, type Family, openclSpelling, qualified, type Rewrite, withSign } from './site.ts';
+import { callBuiltin, type Family, hasOpenclName, openclSpelling, qualified, type Rewrite, withSign } from './site.ts';
 
 interface Conversion {
   /** The LLVM casts that do the same, where nothing is saturated or rounded. */
@@ -57,7 +56,7 @@ const convert =
 /** Casts of vectors become `convert_` calls, since OpenCL C has no other spelling for them. */
 export function convertVectorCasts(fn: Func): void {
   const isPlain = ({ type }: Pick<Instruction, 'type'>): boolean =>
-    type.kind === 'vector' && type.element !== I1 && !isOddInteger(type);
+    type.kind === 'vector' && type.element !== I1 && hasOpenclName(type);
   for (const inst of fn.instructions) {
     if (!inst.isCast() || !isPlain(inst) || !isPlain(inst.source)) continue;
     const conversion = Object.values(CONVERSIONS).find(({ casts }) => casts.includes(inst.opcode));

@@ -176,6 +176,13 @@ const raiseWrite: Rewrite = (site) => {
   return site.opencl(`write_image${suffix}`, args);
 };
 
+/** SPIR-V wants a sampled image made in the block that samples it, and optimizers hoist it out of loops. */
+const repeatNearUsers: Rewrite = ({ call }) => {
+  for (const { user, index } of call.uses)
+    if (user.is('call') && user.block !== call.block) user.setOperand(index, call.clone().insertBefore(user));
+  return undefined;
+};
+
 const RAISED: Readonly<Record<string, Rewrite>> = {
   ImageSampleExplicitLod: raiseSample,
   ImageRead: raiseRead,
@@ -213,6 +220,7 @@ export const IMAGE: Family = {
 
   /** The name tells the sign of the texels, and a sample may ask for fewer than four components. */
   tidy({ entry: { name }, postfixes }, target) {
+    if (name === 'SampledImage') return repeatNearUsers;
     const position = rowOf(MASK_POSITIONS, name);
     if (position === undefined) return undefined;
     return (site) => {

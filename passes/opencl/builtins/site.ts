@@ -6,6 +6,7 @@ import {
   Builder,
   type CallInst,
   demangle,
+  errorAt,
   FAST_MATH,
   type Func,
   functionType,
@@ -17,10 +18,11 @@ import {
   sourceTypeOf,
   type TargetType,
   type Type,
+  type UserError,
   Value,
 } from 'passmill';
 import { isUnsignedSource, type ScalarName } from 'passmill/low-level';
-import { spirvCall, type SpirvFunction } from '../../spirv/dialect.ts';
+import { baseName, spirvCall, type SpirvFunction } from '../../spirv/dialect.ts';
 import {
   ACCESS_SUFFIXES,
   accessOf,
@@ -33,6 +35,15 @@ import {
 import type { SpirvTarget } from '../../spirv/target.ts';
 
 export type OpenclVersion = 'CL1.2' | 'CL2.0';
+
+/** The error for a declaration that has a builtin's name, but not its signature. */
+export function misfit(call: CallInst, reason?: string): UserError {
+  const { name } = call.callee;
+  return errorAt(
+    call,
+    `@${name} is called as ${call.functionType}, which does not fit the builtin ${baseName(name)}${reason ? `: ${reason}` : ''}`,
+  );
+}
 
 /** Builds what replaces the call. Undefined leaves the call as it is, and then nothing may have been built. */
 export interface Rewrite {
@@ -97,6 +108,12 @@ export const qualified = (
   value,
   source: source.kind === 'pointer' ? { ...source, ...changes } : source,
 });
+
+/** Whether a mangled name can spell the type. Odd integers and functions have no name. */
+export function hasOpenclName(type: Type): boolean {
+  if (type.kind === 'array' || type.kind === 'vector') return hasOpenclName(type.element);
+  return type.kind === 'int' ? [1, 8, 16, 32, 64].includes(type.bits) : type.kind !== 'function';
+}
 
 /** A type as OpenCL C spells it: `uint4`. */
 export function openclSpelling(type: Type, isUnsigned = false): string {

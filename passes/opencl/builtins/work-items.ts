@@ -20,7 +20,7 @@ import {
 } from 'passmill';
 import { isOperation } from 'passmill/low-level';
 import { BUILT_IN_PREFIX, builtInNamed, builtInVariable, replaceNamed } from '../../spirv/dialect.ts';
-import { builtinAttributes, callBuiltin, type Family, keyOf, type Rewrite, rowOf, withSign } from './site.ts';
+import { builtinAttributes, callBuiltin, type Family, keyOf, misfit, type Rewrite, rowOf, withSign } from './site.ts';
 
 const VARIABLES: Readonly<Record<string, string>> = {
   get_work_dim: 'WorkDim',
@@ -50,9 +50,10 @@ const DIMENSIONS = 3;
 
 const readVariable =
   (builtIn: string): Rewrite =>
-  ({ b, args: [dimension], type }) => {
+  ({ b, call, args: [dimension], type }) => {
     const load = (held: Type): Value => b.load(held, b.pointerTo(held, builtInVariable(b.module, builtIn, held)));
     if (!dimension) return load(type);
+    if (type.kind !== 'int' || dimension.type.kind !== 'int') throw misfit(call, 'it takes and returns an integer');
     // OpenCL defines the dimensions past the last: they are one wide.
     const outside = int(type, /Size|Num/.test(builtIn) ? 1 : 0);
     const known = numberOf(dimension);

@@ -25,6 +25,7 @@ import {
   asTyped,
   builtinAttributes,
   callBuiltin,
+  hasOpenclName,
   openclSpelling,
   qualified,
   spirvHandleSource,
@@ -40,6 +41,7 @@ import { ACCESS_SUFFIXES } from '../../../passes/spirv/handles.ts';
 import { pointeesOf } from '../../../passes/spirv/pointees.ts';
 import { decodeString, type Id, SpirvError, type SpirvInst } from '../module.ts';
 import { forEachOperand, isIdKind } from '../operands.ts';
+import { looseSignatureOf } from '../signatures/check.ts';
 import { pointeeOf } from './operations.ts';
 import type { Scope } from './scope.ts';
 
@@ -85,6 +87,7 @@ function withPointees(scope: Scope, inst: SpirvInst, name: string, type: Type, a
     if (arg.value.type.kind !== 'pointer' || index.definitions.typeOf(ids[at])?.op !== Op.TypeUntypedPointerKHR)
       return arg;
     const pointee = required?.[at] ?? pointeeOf(scope, ids[at]);
+    if (!hasOpenclName(pointee)) return arg;
     return qualified(arg, { pointee: pointee.kind === 'target' ? spirvHandleSource(pointee) : sourceTypeOf(pointee) });
   });
 }
@@ -119,7 +122,7 @@ function postfixes(
   if (handle && /^ConvertHandleTo.*Image/.test(name))
     return [`R${mangle('', [spirvHandleSource(handle)]).slice('_Z0'.length)}`];
   if (name === 'nan' && type.scalar === BFLOAT) return ['RDF16b'];
-  if (!NAMES_RESULT.test(name)) return [];
+  if (!NAMES_RESULT.test(name) || !hasOpenclName(type)) return [];
   const isUnsigned = name.startsWith('Image')
     ? isZeroExtended(args[2])
     : Object.hasOwn(CONVERSIONS, name) && CONVERSIONS[name].toUnsigned;
@@ -143,6 +146,9 @@ export function callInstruction(scope: Scope, inst: SpirvInst, resultSlot?: Valu
     set === undefined ? '' : Object.keys(EXTENDED_PREFIXES).find((start) => EXTENDED_PREFIXES[start] === set);
   if (prefix === undefined) throw new SpirvError(`the extended instruction set '${set}' is not supported`);
   const entry = set ? extendedSet(set)!.get(inst.operands[1])! : instructions.get(inst.op)!;
+  if (set) parent.checker.checkExtended(inst, entry, set);
+  else if (!looseSignatureOf(entry) && !/(INTEL|ALTERA|KHR|EXT)$/.test(entry.name))
+    throw new SpirvError('this instruction has no place here');
   const name = inst.op === Op.AtomicCompareExchangeWeak ? 'AtomicCompareExchange' : entry.name;
   const type = inst.type ? parent.types.get(inst.type) : VOID;
   const args = withSigns(name, set !== undefined, withPointees(scope, inst, name, type, argumentsOf(scope, inst)));

@@ -118,7 +118,7 @@ export class ConstantReader {
   /** A scalar constant, or the value of a specialization constant. */
   translate(inst: SpirvInst): Constant {
     const { op, id, operands } = inst;
-    const type = this.parent.types.get(inst.type);
+    const type = this.parent.types.sized(inst.type);
     switch (op) {
       case Op.Undef:
         return undef(type);
@@ -203,7 +203,7 @@ export class ConstantReader {
   addVariable({ op, id, type, operands }: SpirvInst): GlobalVariable {
     const { module, index, types } = this.parent;
     const [storage, ...rest] = operands;
-    const valueType = types.get(op === Op.Variable ? types.pointeeId(type)! : rest.shift()!);
+    const valueType = types.sized((op === Op.Variable ? types.pointeeId(type) : rest.shift()) ?? 0);
     const addressSpace = addressSpaceOf(storage);
     const linked = index.decoration(id, Decoration.LinkageAttributes);
     const [builtIn] = index.decoration(id, Decoration.BuiltIn) ?? [];

@@ -23,7 +23,7 @@ import {
   type Value,
   VOID,
 } from 'passmill';
-import type { InstructionDetails } from 'passmill/low-level';
+import { type InstructionDetails, verifyFunction } from 'passmill/low-level';
 import { SAMPLER_INITIALIZER, samplerBits } from '../../../passes/opencl/builtins/images.ts';
 import { callBuiltin } from '../../../passes/opencl/builtins/site.ts';
 import { UNROLL } from '../../../passes/opencl/loop-hints.ts';
@@ -93,6 +93,9 @@ export class FunctionReader implements Scope {
   private readonly computed = new Map<Id, Value>();
   private readonly phis: { phi: PhiInst; at: number }[] = [];
   private readonly loops = new Map<Block, MDNode>();
+  /** The operands of the OpLine that is in force. */
+  private line: readonly number[] | undefined;
+  private readonly located = new Map<Instruction, readonly number[]>();
   /** Loads of results that may have no use. */
   private readonly spare: Value[] = [];
 
@@ -105,7 +108,6 @@ export class FunctionReader implements Scope {
   read(start: number, end: number): void {
     const { parent, fn } = this;
     const { instructions } = parent.index.module;
-    if (instructions[start - 1].op === Op.Line) parent.lines.subprogram(fn, instructions[start - 1].operands);
     for (let at = start + 1; at < end; at++) {
       const { op, id } = instructions[at];
       if (op === Op.FunctionParameter) this.values.set(id, fn.args[this.values.size]);
@@ -115,8 +117,10 @@ export class FunctionReader implements Scope {
       parent.position = at;
       const before = this.b?.block.last;
       const skipsNext = this.instruction(instructions[at], instructions[at + 1]);
-      for (let made = this.b?.block.last; made && made !== before; made = made.prev)
+      for (let made = this.b?.block.last; made && made !== before; made = made.prev) {
         made.sourceOffset = parent.index.offsets[at];
+        if (this.line) this.located.set(made, this.line);
+      }
       if (skipsNext) at++;
     }
     for (const { phi, at } of this.phis) this.completePhi(phi, instructions[(parent.position = at)].operands);
@@ -124,6 +128,12 @@ export class FunctionReader implements Scope {
       for (const from of header.predecessors) if (from.index >= header.index) from.last!.setMetadata('llvm.loop', loop);
     }
     eraseIfDead(this.spare);
+    const first = instructions[start - 1].op === Op.Line ? instructions[start - 1].operands : undefined;
+    if (!first && !this.located.size) return;
+    // With lines, a fault would be reported in the source, which has none.
+    verifyFunction(fn);
+    if (first) parent.lines.subprogram(fn, first);
+    for (const [inst, line] of this.located) if (!inst.erased) inst.debugLoc = parent.lines.location(fn, line);
     parent.lines.finish(fn);
   }
 
@@ -131,7 +141,7 @@ export class FunctionReader implements Scope {
     const { constants, types, index } = this.parent;
     const value =
       this.values.get(id) ?? constants.find(id) ?? (constants.isDeferred(id) ? this.deferredConstant(id) : undefined);
-    if (!value) throw new SpirvError(`%${id} is not a value that is defined here`);
+    if (!value || value.type === VOID) throw new SpirvError(`%${id} is not a value that is defined here`);
     if (value.type.kind !== 'struct' || isLoose) return value;
     const type = types.get(index.definition(id).type);
     const fields = Array.from({ length: type === value.type ? 0 : memberCount(type) }, (_, at) =>
@@ -172,18 +182,18 @@ export class FunctionReader implements Scope {
   private enter(block: Block): void {
     this.b = Builder.atEnd(block);
     this.computed.clear();
+    this.line = undefined;
   }
 
   /** Returns whether it dealt with `next` too. */
   private instruction(inst: SpirvInst, next: SpirvInst): boolean {
     const { op, id, operands } = inst;
-    const { index, types, lines } = this.parent;
+    const { index, types } = this.parent;
     if (op === Op.FunctionParameter || op === Op.Nop || op === Op.SelectionMerge) return false;
     if (op === Op.ExtInst && IGNORED_SETS.test(setNameOf(this, operands[0]))) return false;
     if (op === Op.Label) this.enter(this.block(id));
-    else if (op === Op.Line || op === Op.NoLine) {
-      if (this.b) this.b.debugLoc = op === Op.Line ? lines.location(this.fn, operands) : undefined;
-    } else if (!this.b || this.b.block.terminator) throw new SpirvError('the instruction is outside a block');
+    else if (op === Op.Line || op === Op.NoLine) this.line = op === Op.Line ? operands : undefined;
+    else if (!this.b || this.b.block.terminator) throw new SpirvError('the instruction is outside a block');
     else if (op === Op.LoopMerge) {
       const hints = loopHints(operands);
       if (hints) this.loops.set(this.b.block, hints);
@@ -247,7 +257,7 @@ export class FunctionReader implements Scope {
         const details = memoryDetails(operands, op === Op.Load ? 1 : 2);
         const access =
           op === Op.Load
-            ? b.load(parent.types.get(inst.type), this.value(first), details)
+            ? b.load(parent.types.sized(inst.type), this.value(first), details)
             : b.store(this.value(second, true), this.value(first), details);
         if (details.isNontemporal) access.setMetadata('nontemporal', literalNode(1));
         return access;
@@ -258,7 +268,7 @@ export class FunctionReader implements Scope {
       case Op.Undef:
         return parent.constants.translate(inst);
       case Op.Phi: {
-        const phi = b.phi(parent.types.get(inst.type));
+        const phi = b.phi(parent.types.sized(inst.type));
         this.phis.push({ phi, at: parent.position });
         return phi;
       }
@@ -340,6 +350,7 @@ export class FunctionReader implements Scope {
 
   private switch([selectorId, fallback, ...targets]: readonly number[]): Value {
     const selector = this.value(selectorId);
+    if (selector.type.kind !== 'int') throw new SpirvError(`the selector is a ${selector.type}, not an integer`);
     const words = Math.ceil(selector.type.bits / 32);
     const cases = Array.from({ length: targets.length / (words + 1) }, (_, index) => {
       const at = index * (words + 1);

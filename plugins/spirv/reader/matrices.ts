@@ -1,8 +1,8 @@
 /** Matrix arithmetic. A matrix is an array of its columns. */
 import { type Builder, I32, int, memberCount, poison, type Type, type Value, zero } from 'passmill';
+import { range } from 'passmill/low-level';
 import { Op } from '../../../passes/spirv/enums.generated.ts';
 
-const range = (length: number): number[] => Array.from({ length }, (_, index) => index);
 const lane = (b: Builder, vector: Value, index: number): Value => b.extractElement(vector, int(I32, index));
 const columnsOf = (b: Builder, matrix: Value): Value[] =>
   range(memberCount(matrix.type)).map((index) => b.extractValue(matrix, index));

@@ -16,7 +16,7 @@ import {
   type Value,
   zero,
 } from 'passmill';
-import { openclSpelling } from '../../../passes/opencl/builtins/site.ts';
+import { hasOpenclName, openclSpelling } from '../../../passes/opencl/builtins/site.ts';
 import { decodeTypeHint, SIZE_ATTRIBUTES, STRUCTOR_LISTS } from '../../../passes/opencl/kernel-attributes.ts';
 import { addExecutionMode, literalNode } from '../../../passes/spirv/dialect.ts';
 import { Capability, Decoration, ExecutionMode, Op, SourceLanguage } from '../../../passes/spirv/enums.generated.ts';
@@ -42,9 +42,7 @@ function typeName(reader: ModuleReader, id: Id, isUnsigned: boolean, depth = 0):
   if (type.kind === 'array')
     return `${typeName(reader, reader.index.definition(id).operands[0], isUnsigned, depth + 1)}[${type.length}]`;
   if (type.kind === 'function') return 'void';
-  return type.scalar.kind === 'int' && ![1, 8, 16, 32, 64].includes(type.scalar.bits)
-    ? `int${type.scalar.bits}_t`
-    : openclSpelling(type, isUnsigned);
+  return hasOpenclName(type) ? openclSpelling(type, isUnsigned) : `int${type.scalar.bits}_t`;
 }
 
 /** The list that a writer kept in an OpString: `kernel_arg_type.name.int*,vec<float, 4>,`. */

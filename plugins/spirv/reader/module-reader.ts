@@ -7,6 +7,7 @@ import {
   declareIntrinsic,
   type Func,
   type GlobalValue,
+  I8,
   type MDNode,
   Module,
   numberOf,
@@ -25,6 +26,7 @@ import { FUNCTION_CONTROLS, PARAMETER_ATTRIBUTES } from '../attributes.ts';
 import { decodeString, type Id, opName, SpirvError, type SpirvInst, type SpirvModule } from '../module.ts';
 import { forEachOperand, isIdKind } from '../operands.ts';
 import { Annotations } from './annotations.ts';
+import { OperandChecker } from './check-operands.ts';
 import { ConstantReader, linkageOf } from './constants.ts';
 import { FunctionReader } from './function-reader.ts';
 import { LineReader } from './lines.ts';
@@ -60,6 +62,7 @@ export class ModuleReader {
   readonly constants = new ConstantReader(this);
   readonly annotations: Annotations;
   readonly lines: LineReader;
+  readonly checker: OperandChecker;
   /** Which instruction is being read. */
   position = 0;
 
@@ -70,6 +73,7 @@ export class ModuleReader {
   ) {
     this.module = new Module(name, new WordSource(name, ''));
     this.index = new ModuleIndex(spirv);
+    this.checker = new OperandChecker(this.index.definitions);
     this.annotations = new Annotations(this.module);
     this.lines = new LineReader(this.module, this.index);
   }
@@ -89,13 +93,10 @@ export class ModuleReader {
       this.annotations.finish();
       return module;
     } catch (error) {
-      if (error instanceof UserError) throw error;
-      // The builder refuses operands of the wrong type or number in its own ways, and all mean the same here.
-      const reason =
-        error instanceof SpirvError ? error.message : `malformed instruction (${(error as Error).message})`;
+      if (!(error instanceof SpirvError)) throw error;
       const inst = index.module.instructions[this.position];
       throw new UserError(
-        this.position && inst ? `${opName(inst.op)}: ${reason}` : reason,
+        this.position && inst ? `${opName(inst.op)}: ${error.message}` : error.message,
         module.source!.locate(index.offsets[this.position] ?? 0),
       );
     }
@@ -201,6 +202,8 @@ export class ModuleReader {
       name.startsWith('spirv.llvm_') && type.result.kind !== 'struct'
         ? intrinsicNamed(name.slice('spirv.'.length).replaceAll('_', '.'))
         : undefined;
+    if (name.startsWith('llvm.') && (module.getGlobal(name)?.valueType ?? type) !== type)
+      throw new SpirvError(`@${name} is declared twice, with different types`);
     const intrinsic = helped
       ? declareIntrinsic(module, helped.name, type.result, type.params)
       : name.startsWith('llvm.') && module.declare(name, type);
@@ -249,7 +252,10 @@ export class ModuleReader {
         (kind === Decoration.FuncParamAttr && PARAMETER_ATTRIBUTES.find(([, known]) => known === value)) || [];
       if (name?.endsWith('ext') && !isPointer) found.push(name);
       if (!isPointer) continue;
-      if (name === 'byval' || name === 'sret') found.push(attribute(name, types.get(types.pointeeId(typeId) ?? 0)));
+      const pointee = types.pointeeId(typeId);
+      if (name === 'byval' && !pointee)
+        throw new SpirvError('an untyped pointer does not tell what it passes by value');
+      if (name === 'byval' || name === 'sret') found.push(attribute(name, pointee ? types.sized(pointee) : I8));
       else if (name && !name.endsWith('ext')) found.push(name === 'nocapture' ? attribute('captures', 'none') : name);
       else if (kind === Decoration.MaxByteOffset && value) found.push(attribute('dereferenceable', value));
     }

@@ -61,6 +61,11 @@ const rows = <K extends string>(table: Partial<Record<K, Op>>, make: (key: K) =>
 const binary = (opcode: BinaryOpcode): Operation =>
   onValues((b, [x, y]) => b.binary(opcode, x, /sh/.test(opcode) ? b.resize(y, x.type) : y));
 
+const inverse = onValues((b, [x]) => {
+  if (x.type.scalar.kind !== 'int') throw new SpirvError(`a ${x.type} has no bits to invert`);
+  return b.not(x);
+});
+
 function cast(scope: Scope, opcode: CastOpcode, value: Value, type: Type): Value {
   return scope.foldsCasts ? scope.b.cast(opcode, value, type) : scope.b.create(opcode, type, [value]);
 }
@@ -91,6 +96,7 @@ const bitcast: Operation = (scope, { operands }, type) => {
   if (value.type.kind === 'target' || type.kind === 'target') return value.type === type ? value : undefined;
   if (fromPointer === toPointer)
     return cast(scope, fromPointer && value.type !== type ? 'addrspacecast' : 'bitcast', value, type);
+  if (!(fromPointer ? type : value.type).bits) throw new SpirvError(`a ${value.type} cannot be cast to ${type}`);
   if (fromPointer) return scope.b.reinterpret(cast(scope, 'ptrtoint', value, intType(type.bits)), type);
   return cast(scope, 'inttoptr', scope.b.reinterpret(value, intType(value.type.bits)), type);
 };
@@ -105,11 +111,14 @@ const accessChain =
     const steps = indices.map((id) => scope.value(id));
     if (!hasElement) steps.unshift(int(I32, 0));
     // LLVM picks a field with an i32 only.
-    let type: Type | undefined = types.get(source);
+    let type: Type | undefined = types.sized(source);
+    if (steps.some((step) => step.type.kind !== 'int')) throw new SpirvError('an index is not an integer');
     for (let at = 1; type && at < steps.length; at++) {
       if (type.kind === 'struct') steps[at] = scope.b.resize(steps[at], I32);
-      type = memberType(type, numberOf(steps[at]) ?? 0);
+      type = memberType(type, numberOf(steps[at]) ?? (type.kind === 'struct' ? -1 : 0));
     }
+    if (!type || scope.value(base).type.kind !== 'pointer')
+      throw new SpirvError(`the indices do not fit a pointer to ${types.get(source)}`);
     return scope.b.gep(types.get(source), scope.value(base), steps, {
       flags: inBounds ? Flag.inbounds | Flag.nusw : 0,
     });
@@ -209,7 +218,7 @@ const pointerComparison = (predicate: IntPredicate): Operation =>
 export function pointeeOf({ parent: { types, index } }: Scope, pointer: number): Type {
   const { op, type, operands } = index.definition(pointer);
   const pointee = op === Op.UntypedVariableKHR ? operands[1] : types.pointeeId(type || pointer);
-  return pointee === undefined ? I8 : types.get(pointee);
+  return pointee === undefined ? I8 : types.sized(pointee);
 }
 
 const pointerDifference: Operation = (scope, { operands }, type) => {
@@ -240,8 +249,8 @@ const OPERATIONS = new Map<Op, Operation>([
   [Op.LessOrGreater, onValues((b, [x, y]) => b.fcmp('one', x, y))],
   [Op.SNegate, onValues((b, [x]) => b.sub(zero(x.type), x))],
   [Op.FNegate, onValues((b, [x]) => b.fneg(x))],
-  [Op.Not, onValues((b, [x]) => b.not(x))],
-  [Op.LogicalNot, onValues((b, [x]) => b.not(x))],
+  [Op.Not, inverse],
+  [Op.LogicalNot, inverse],
   [Op.SMod, signedModulo],
   [Op.FMod, floatModulo],
   [Op.Select, onValues((b, [condition, x, y]) => b.select(condition, x, y))],
@@ -308,5 +317,6 @@ const OPERATIONS = new Map<Op, Operation>([
 
 /** Undefined for an instruction that LLVM has none for. */
 export function translateOperation(scope: Scope, inst: SpirvInst): Value | undefined {
+  scope.parent.checker.check(inst);
   return OPERATIONS.get(inst.op)?.(scope, inst, inst.type ? scope.parent.types.get(inst.type) : VOID);
 }

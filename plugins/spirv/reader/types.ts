@@ -8,6 +8,7 @@ import {
   HALF,
   I1,
   intType,
+  isSized,
   numberOf,
   parseSourceType,
   pointerType,
@@ -19,7 +20,7 @@ import {
   vectorType,
   VOID,
 } from 'passmill';
-import { spirvHandleSource } from '../../../passes/opencl/builtins/site.ts';
+import { hasOpenclName, spirvHandleSource } from '../../../passes/opencl/builtins/site.ts';
 import { Decoration, Op } from '../../../passes/spirv/enums.generated.ts';
 import { instructions } from '../../../passes/spirv/grammar.ts';
 import { handleAddressSpace, sampledImageOf } from '../../../passes/spirv/handles.ts';
@@ -46,6 +47,13 @@ export class TypeReader {
     return type;
   }
 
+  /** A type that memory can hold. */
+  sized(id: Id): Type {
+    const type = this.get(id);
+    if (!isSized(type)) throw new SpirvError(`%${id} is the type ${type}, which has no size`);
+    return type;
+  }
+
   /** The image, sampler or other handle that the type is, however the IR spells it. */
   handle(id: Id): TargetType | undefined {
     return this.handles.get(id);
@@ -60,10 +68,7 @@ export class TypeReader {
   source(id: Id, depth = 0): SourceType {
     const [type, handle, pointee] = [this.get(id), this.handle(id), this.pointeeId(id)];
     if (handle) return spirvHandleSource(handle);
-    if (type.kind !== 'pointer')
-      return type.kind === 'int' && type.bits > 1 && ![8, 16, 32, 64].includes(type.bits)
-        ? parseSourceType('int')
-        : sourceTypeOf(type);
+    if (type.kind !== 'pointer') return hasOpenclName(type) ? sourceTypeOf(type) : parseSourceType('int');
     const isKnown = pointee !== undefined && depth < 8 && this.get(pointee).kind !== 'function';
     return {
       kind: 'pointer',
@@ -105,17 +110,21 @@ export class TypeReader {
         return FLOATS[operands.join()];
       case Op.TypeVector:
         if (!second || second > 2 ** 16) throw new SpirvError(`a vector cannot have ${second} components`);
+        if (!['int', 'float', 'pointer'].includes(this.get(first).kind))
+          throw new SpirvError(`a vector cannot hold a ${this.get(first)}`);
         return vectorType(this.get(first), second);
       case Op.TypeMatrix:
+        if (this.get(first).kind !== 'vector' || second < 2 || second > 2 ** 8)
+          throw new SpirvError('a matrix has from 2 to 256 columns, which are vectors');
         return arrayType(this.get(first), second);
       case Op.TypeArray:
-        return arrayType(this.get(first), this.number(second));
+        return arrayType(this.sized(first), this.number(second));
       case Op.TypeRuntimeArray:
-        return arrayType(this.get(first), 0);
+        return arrayType(this.sized(first), 0);
       case Op.TypeStruct:
         return module.addStruct(
           index.name(id) || 'structtype',
-          operands.map((field) => this.get(field)),
+          operands.map((field) => this.sized(field)),
           index.decoration(id, Decoration.CPacked) !== undefined,
         );
       case Op.TypeOpaque:
@@ -128,7 +137,7 @@ export class TypeReader {
       case Op.TypeFunction:
         return functionType(
           this.get(first),
-          operands.slice(1).map((param) => this.get(param)),
+          operands.slice(1).map((param) => this.sized(param)),
         );
       case Op.TypeImage:
         return targetType('spirv.Image', [this.get(first)], [...operands.slice(1), 0].slice(0, IMAGE_TRAITS));

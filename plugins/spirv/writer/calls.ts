@@ -3,6 +3,7 @@ import {
   type CallInst,
   ConstantInt,
   Func,
+  I8,
   MetadataValue,
   numberOf,
   pointerType,
@@ -13,12 +14,12 @@ import {
 } from 'passmill';
 import { BlockAddress } from 'passmill/low-level';
 import { type SpirvFunction, spirvFunction } from '../../../passes/spirv/dialect.ts';
-import { Decoration, Op } from '../../../passes/spirv/enums.generated.ts';
+import { Decoration, Op, StorageClass } from '../../../passes/spirv/enums.generated.ts';
 import { enumerants, type OperandSpec } from '../../../passes/spirv/grammar.ts';
 import { pointeesOf } from '../../../passes/spirv/pointees.ts';
-import { checkInstruction } from '../checks.ts';
 import { encodeString, type Id, SpirvError } from '../module.ts';
 import { followGrammar, isIdKind } from '../operands.ts';
+import { checkCall, checkSampledImageUses } from './check-call.ts';
 import type { ExpressionWriter, Operand } from './expressions.ts';
 import type { FunctionWriter } from './function-writer.ts';
 import { concrete } from './types.ts';
@@ -32,6 +33,8 @@ const MATCHED_POINTERS: Partial<Record<Op, readonly [number, number]>> = {
   [Op.PtrDiff]: [0, 1],
 };
 const KEEPS_POINTEE = [Op.GenericCastToPtr, Op.PtrCastToGeneric];
+const RELAXED_PRINTF = 'SPV_EXT_relaxed_printf_string_address_space';
+const NEEDS_TYPED_POINTERS = /^(Lifetime|AtomicFlag|GroupAsyncCopy|vload|vstore|prefetch)|Pipe$/;
 const TEXEL_RESULT = /^Image(Sample|Fetch|Gather|Read)/;
 
 const isNumeric = (type: Type): boolean => type.bits > 0;
@@ -42,12 +45,14 @@ function pointeesFor(
   call: CallInst,
   op: Op,
 ): Readonly<Record<number, Type | undefined>> | undefined {
-  const matched = MATCHED_POINTERS[op];
-  if (matched) {
+  const matched = spirvFunction(call.callee)!.entry.name === 'prefetch' ? [0, 0] : MATCHED_POINTERS[op];
+  if (matched?.every((at) => at < (call.callee as Func).args.length && call.operands[at].type.kind === 'pointer')) {
     // The declaration knows the element type, from the name that it was mangled with.
     const declared = concrete(writer.parent.environment.typeOf((call.callee as Func).args[matched[0]])) as PointerType;
     const pointee =
-      op === Op.GroupAsyncCopy ? declared.pointee : writer.pointer(call.operands[matched[0]]).type.pointee;
+      op === Op.GroupAsyncCopy || op === Op.ExtInst
+        ? declared.pointee
+        : writer.pointer(call.operands[matched[0]]).type.pointee;
     return { [matched[0]]: pointee, [matched[1]]: pointee };
   }
   return pointeesOf(
@@ -57,12 +62,17 @@ function pointeesFor(
   );
 }
 
-function argumentId(writer: FunctionWriter, value: Value, pointee: Type | undefined): Id {
+function argumentId(writer: FunctionWriter, value: Value, pointee: Type | undefined, name: string): Id {
   if (value instanceof BlockAddress) return writer.label(value.block);
   if (value instanceof Func) return writer.callee(value).id;
   if (value instanceof MetadataValue && typeof value.metadata === 'string')
     return writer.parent.builder.string(value.metadata);
-  return pointee ? writer.pointerTo(concrete(pointee), value).id : writer.id(value);
+  if (value.type.kind !== 'pointer') return writer.id(value);
+  const id = pointee ? writer.pointerTo(concrete(pointee), value).id : writer.id(value);
+  const { builder, types } = writer.parent;
+  const type = builder.definitions.typeOf(id)!;
+  if (type.op !== Op.TypeUntypedPointerKHR || !NEEDS_TYPED_POINTERS.test(name)) return id;
+  return writer.emit(Op.Bitcast, builder.pointerType(type.operands[0], types.id(pointee ?? I8)), [id]);
 }
 
 function operandsOf(
@@ -77,7 +87,7 @@ function operandsOf(
   let at = first;
   const next = (kind: string): number => {
     const value = call.operands[at];
-    if (isIdKind(kind)) words.push(argumentId(writer, value, pointees?.[at]));
+    if (isIdKind(kind)) words.push(argumentId(writer, value, pointees?.[at], spirvFunction(call.callee)!.entry.name));
     else if (value instanceof MetadataValue && typeof value.metadata === 'string')
       words.push(...encodeString(value.metadata));
     else if (value instanceof ConstantInt && kind !== 'LiteralString') words.push(value.number >>> 0);
@@ -108,13 +118,19 @@ export function specConstant(writer: ExpressionWriter, specId: number | undefine
   });
 }
 
-function moduleConstant(writer: FunctionWriter, call: CallInst, { entry }: SpirvFunction): Operand {
+function moduleConstant(writer: FunctionWriter, call: CallInst, meaning: SpirvFunction): Operand {
+  const { entry } = meaning;
   const { builder, types, constants } = writer.parent;
   const type = concrete(call.type);
-  if (entry.value === Op.SpecConstant)
-    return { id: specConstant(writer, numberOf(call.operands[0]), call.operands[1]), type };
+  if (entry.value === Op.SpecConstant) {
+    const [specId, initial] = call.args;
+    if (call.argCount !== 2 || initial.type !== call.type)
+      throw new SpirvError(`@${call.callee.name} must take an id and a default of the result's type`);
+    return { id: specConstant(writer, numberOf(specId), initial), type };
+  }
   const typeId = types.id(type);
   const operands = operandsOf(writer, call, 0, entry.operands, entry.value);
+  checkCall(writer, call, meaning, typeId, operands);
   const isComposite = entry.value === Op.SpecConstantComposite || entry.value === Op.ConstantComposite;
   if (isComposite && !operands.every((id) => builder.isDeclared(id)))
     throw new SpirvError(`the arguments of @${call.callee.name} must be constants`);
@@ -140,6 +156,8 @@ export function writeSpirvCall(writer: FunctionWriter, call: CallInst, meaning: 
   if (
     set &&
     call.type.bits &&
+    call.functionType === (call.callee as Func).functionType &&
+    !call.functionType.variadic &&
     entry.operands.length === call.argCount &&
     call.functionType.params.every(isNumeric) &&
     entry.operands.every(isId)
@@ -147,7 +165,10 @@ export function writeSpirvCall(writer: FunctionWriter, call: CallInst, meaning: 
     const typeId = types.id(call.type);
     const operands = [builder.importSet(set), entry.value];
     for (let index = 0; index < entry.operands.length; index++) operands.push(writer.id(call.operands[index]));
-    return { id: writer.emit(Op.ExtInst, typeId, operands), type: call.type };
+    const id = writer.emit(Op.ExtInst, typeId, operands);
+    if (writer.parent.checked.size < writer.parent.checked.add(call.callee).size)
+      checkCall(writer, call, meaning, typeId, operands.slice(2));
+    return { id, type: call.type };
   }
   if (entry.category === 'Constant-Creation' && entry.value !== Op.SizeOf) return moduleConstant(writer, call, meaning);
   const op = set ? Op.ExtInst : entry.value;
@@ -159,11 +180,16 @@ export function writeSpirvCall(writer: FunctionWriter, call: CallInst, meaning: 
   if (!set && entry.hasResult === (type === VOID))
     throw new SpirvError(`Op${entry.name} ${entry.hasResult ? 'has a' : 'has no'} result, unlike @${call.callee.name}`);
   if (op === Op.GenericCastToPtrExplicit || op === Op.SaveMemoryINTEL) type = concrete(call.type);
-  if (KEEPS_POINTEE.includes(op) && type.kind === 'pointer')
+  if (KEEPS_POINTEE.includes(op) && type.kind === 'pointer' && call.operands[0].type.kind === 'pointer')
     type = pointerType(type.addressSpace, writer.pointer(call.operands[0]).type.pointee);
+  // Declarations come in the order of the data's flow, so a cast's source is ahead of its type.
+  if (op === Op.Bitcast && call.argCount) writer.id(call.operands[0]);
   const typeId = set || entry.hasType ? types.id(type) : 0;
   const operands = operandsOf(writer, call, resultSlot ? 1 : 0, entry.operands, op);
-  if (op === Op.LoopMerge || op === Op.SelectionMerge) return writer.mergeAtEnd(op, operands);
+  if (op === Op.LoopMerge || op === Op.SelectionMerge) {
+    checkCall(writer, call, meaning, 0, operands);
+    return writer.mergeAtEnd(call, op, operands);
+  }
 
   const signedInput = op === Op.ImageWrite && signedTexel(writer, call.operands[0], call.operands[2].type);
   if (signedInput) operands[2] = writer.emit(Op.Bitcast, signedInput, [operands[2]]);
@@ -174,10 +200,17 @@ export function writeSpirvCall(writer: FunctionWriter, call: CallInst, meaning: 
     signedResult || typeId,
     set ? [builder.importSet(set), entry.value, ...operands] : operands,
   );
-  checkInstruction(builder.definitions.get(id), builder.definitions, writer.parent.environment.addressingModel);
+  checkCall(writer, call, meaning, typeId, operands);
+  if (op === Op.SampledImage) checkSampledImageUses(call);
+  if (
+    set &&
+    entry.name === 'printf' &&
+    builder.definitions.typeOf(operands[0])!.operands[0] !== StorageClass.UniformConstant
+  )
+    builder.requirements.extension(RELAXED_PRINTF, 'a format that is not in constant memory');
   if (signedResult) return writer.compute(Op.Bitcast, type, [id]);
 
-  for (const postfix of postfixes) {
+  for (const postfix of entry.category === 'Conversion' ? postfixes : []) {
     if (postfix === 'sat' && !entry.name.startsWith('Sat')) builder.decorate(id, Decoration.SaturatedConversion);
     const rounding = enumerants('FPRoundingMode')!.get(postfix.toUpperCase());
     if (rounding) builder.decorate(id, Decoration.FPRoundingMode, rounding.value);

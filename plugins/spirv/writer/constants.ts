@@ -22,7 +22,8 @@ import { expressionInstruction } from 'passmill/low-level';
 import { builtInNamed, INPUT_SPACE } from '../../../passes/spirv/dialect.ts';
 import { Decoration, Op, StorageClass } from '../../../passes/spirv/enums.generated.ts';
 import { encodeNumber, type Id, opName, SpirvError } from '../module.ts';
-import { writeDecorations, writeLinkage } from './decorations.ts';
+import { Shape } from '../signatures/shape.ts';
+import { alignmentWord, writeDecorations, writeLinkage } from './decorations.ts';
 import { ExpressionWriter, type Operand } from './expressions.ts';
 import { concrete, concreteMember, refines } from './types.ts';
 
@@ -80,15 +81,14 @@ export class ConstantWriter extends ExpressionWriter {
     if (constant instanceof ConstantFloat)
       return builder.constant(Op.Constant, typeId, encodeNumber(constant.bits, type.bits));
     if (constant instanceof Undef) return builder.constant(Op.Undef, typeId);
-    // Images and samplers have no null.
-    if (constant instanceof ConstantZero)
-      return builder.constant(
-        type.kind === 'target' && /Image|Sampler/.test(type.name) ? Op.Undef : Op.ConstantNull,
-        typeId,
-      );
-    if (!(constant instanceof ConstantAggregate))
+    if (constant instanceof ConstantZero) {
+      if (new Shape(builder.definitions, typeId).isNullable) return builder.constant(Op.ConstantNull, typeId);
+      if (!memberCount(type)) return builder.constant(Op.Undef, typeId);
+    } else if (!(constant instanceof ConstantAggregate))
       throw new SpirvError('inline assembly and block addresses have no SPIR-V form');
-    const members = constant.operands.map((member, index) => this.idAs(member, concreteMember(type, index)));
+    const members = Array.from({ length: memberCount(type) }, (_, index) =>
+      this.idAs(constant.member(index)!, concreteMember(type, index)),
+    );
     const isPadded = type.kind === 'vector' && !types.isVector(type);
     while (isPadded && members.length & (members.length - 1)) members.push(this.id(undef(type.element)));
     return this.composite(typeId, members);
@@ -142,7 +142,7 @@ export class ConstantWriter extends ExpressionWriter {
     if (BLOCK_STORAGE.includes(storage) && held.kind === 'struct')
       builder.decorate(types.pointeeId(type), Decoration.Block);
     if (isKernel && variable.isConstant) builder.decorate(id, Decoration.Constant);
-    if (isKernel && variable.align) builder.decorate(id, Decoration.Alignment, variable.align);
+    if (isKernel && variable.align) builder.decorate(id, Decoration.Alignment, alignmentWord(variable.align));
     if (builtIn) builder.decorate(id, Decoration.BuiltIn, builtIn.value);
     writeDecorations(this, id, variable.getMetadata('spirv.Decorations'));
     if (isKernel) writeLinkage(this.parent, id, variable);

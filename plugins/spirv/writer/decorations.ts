@@ -20,6 +20,7 @@ import {
 } from '../attributes.ts';
 import { encodeString, type Id, SpirvError, type SpirvInst } from '../module.ts';
 import { followGrammar, isIdKind } from '../operands.ts';
+import { Shape } from '../signatures/shape.ts';
 import type { ExpressionWriter } from './expressions.ts';
 import type { ModuleWriter } from './module-writer.ts';
 
@@ -47,14 +48,41 @@ export function nodeOperands(
   return result;
 }
 
+const isVariable = ({ op }: SpirvInst): boolean => op === Op.Variable || op === Op.UntypedVariableKHR;
+
+/** The decorations that suit only some targets. Those of types suit none, since metadata stands on values. */
+const TARGETS: readonly (readonly [RegExp, string, (target: SpirvInst, shape: Shape) => boolean])[] = [
+  [/^(Constant|Invariant|BuiltIn|Location|Index|Binding|DescriptorSet)$/, 'a variable', isVariable],
+  [
+    /^(Restrict|Aliased|Volatile|Coherent|Non(Writ|Read)able)$/,
+    'a variable or a pointer parameter',
+    (target, shape) => isVariable(target) || (target.op === Op.FunctionParameter && shape.storage !== undefined),
+  ],
+  [/^No(Uns|S)ignedWrap$/, 'integer arithmetic', ({ op }) => WRAPPING.includes(op)],
+  [/^SpecId$/, 'a specialization constant', ({ op }) => op >= Op.SpecConstantTrue && op <= Op.SpecConstant],
+  [/Block$|Major$|Stride$|^(CPacked|GLSL\w+)$/, 'a type', () => false],
+];
+const WRAPPING = [Op.IAdd, Op.ISub, Op.IMul, Op.ShiftLeftLogical, Op.SNegate, Op.ExtInst];
+
+function checkTarget({ builder }: ModuleWriter, id: Id, decoration: Decoration): void {
+  const { name } = enumerants('Decoration')!.get(decoration)!;
+  const [, wanted, suits] = TARGETS.find(([names]) => names.test(name)) ?? [];
+  if (suits && !suits(builder.definition(id), Shape.ofValue(builder.definitions, id)))
+    throw new SpirvError(`only ${wanted} can have the decoration ${name}`);
+}
+
 /** Writes a `!spirv.Decorations` list. Linkage is left to the global's own. */
 export function writeDecorations(writer: ExpressionWriter, id: Id, list: MDNode | undefined): void {
   for (const node of childNodes(list)) {
     const { words, hasIds } = nodeOperands(writer, node, 0, [{ kind: 'Decoration', optional: false, repeated: false }]);
+    checkTarget(writer.parent, id, words[0]);
     if (words[0] !== Decoration.LinkageAttributes)
       writer.parent.builder.annotate(hasIds ? Op.DecorateId : Op.Decorate, [id, ...words]);
   }
 }
+
+/** LLVM's largest alignment does not fit in a word. */
+export const alignmentWord = (align: number): number => Math.min(align, 2 ** 31);
 
 const DECORATED_FLAGS = [...WRAP_DECORATIONS, ...FAST_MATH_MODES].reduce((all, [flag]) => all | flag, 0);
 

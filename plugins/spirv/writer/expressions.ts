@@ -1,5 +1,6 @@
 /** The operations without side effects. They are written alike inside a function and as OpSpecConstantOp. */
 import {
+  BFLOAT,
   type BinaryInst,
   Constant,
   type FCmpInst,
@@ -136,6 +137,8 @@ export abstract class ExpressionWriter {
     }
     if (op === undefined)
       throw new SpirvError(`'${inst.opcode}' of ${inst.operands[0].type} must be lowered first: it has no SPIR-V form`);
+    if (inst.operands[0].type.scalar === BFLOAT && (inst.info.domain === 'float' || inst.is('fcmp')) && !inst.isCast())
+      throw new SpirvError(`'${inst.opcode}' of bfloat has no SPIR-V form; compute in float`);
     for (const literal of literals) operands.push(literal);
     return { id: this.emit(op, type, operands), type: inst.type };
   }
@@ -261,9 +264,12 @@ export abstract class ExpressionWriter {
       builder.decorate(types.id(base.type), Decoration.ArrayStride, module.dataLayout.allocSize(source));
     }
     if (!environment.isUntyped) return this.compute(op, type, operands);
+    // A pointer is no base type, but an integer of its size steps as far.
+    const steps =
+      source.kind === 'pointer' ? types.id(module.dataLayout.intPointerType(source)) : types.pointeeId(base.type);
     // An untyped chain has an untyped result, whatever it points to.
     return this.compute(UNTYPED_CHAINS[op]!, types.isUntyped(type) ? type : pointerType(type.addressSpace, I8), [
-      types.pointeeId(base.type),
+      steps,
       ...operands,
     ]);
   }

@@ -31,8 +31,9 @@ import { Form } from 'passmill/low-level';
 import { spirvFunction } from '../../../passes/spirv/dialect.ts';
 import { Decoration, MemoryAccess, Op, StorageClass } from '../../../passes/spirv/enums.generated.ts';
 import { encodeNumber, appendAll, type Id, SpirvError, type SpirvInst } from '../module.ts';
+import { READ_ONLY_STORAGE } from '../storage-classes.ts';
 import { writeSpirvCall } from './calls.ts';
-import { writeDecorations, writeFlags } from './decorations.ts';
+import { alignmentWord, writeDecorations, writeFlags } from './decorations.ts';
 import { ExpressionWriter, type Operand } from './expressions.ts';
 import type { DeclaredFunction, ModuleWriter } from './module-writer.ts';
 import { concrete, refines } from './types.ts';
@@ -49,6 +50,7 @@ export class FunctionWriter extends ExpressionWriter {
   private readonly blocks: WrittenBlock[];
   private readonly variables: SpirvInst[] = [];
   private readonly phis: { phi: PhiInst; operands: number[] }[] = [];
+  private readonly mergeBlocks = new Set<Id>();
   private output: SpirvInst[] = [];
   private merge: SpirvInst | undefined;
   private line: string | undefined;
@@ -96,6 +98,7 @@ export class FunctionWriter extends ExpressionWriter {
   }
 
   label(block: Block): Id {
+    if (block.parent !== this.fn) throw new SpirvError('the block is not one of this function');
     return this.blocks[block.index].label;
   }
 
@@ -105,7 +108,14 @@ export class FunctionWriter extends ExpressionWriter {
   }
 
   /** Holds a merge instruction back until the block's terminator. */
-  mergeAtEnd(op: Op, operands: number[]): undefined {
+  mergeAtEnd({ block }: CallInst, op: Op, operands: number[]): undefined {
+    const [target, continuing] = operands;
+    const isLoop = op === Op.LoopMerge;
+    if (this.merge || !(block.last!.is('br') || (!isLoop && block.last!.is('switch'))))
+      throw new SpirvError('a block may have one merge instruction, and must then end in a branch');
+    if (this.mergeBlocks.has(target) || target === this.label(block) || (isLoop && target === continuing))
+      throw new SpirvError('a merge block must belong to one header, and be neither that nor its continue target');
+    this.mergeBlocks.add(target);
     this.merge = this.parent.builder.create(op, 0, operands);
     return undefined;
   }
@@ -211,7 +221,7 @@ export class FunctionWriter extends ExpressionWriter {
       variable = builder.create(op, types.id(type), operands);
     }
     this.variables.push(variable);
-    if (isKernel && inst.align) builder.decorate(variable.id, Decoration.Alignment, inst.align);
+    if (isKernel && inst.align) builder.decorate(variable.id, Decoration.Alignment, alignmentWord(inst.align));
     if (count === 1 && addressSpaceOf(inst.type) === AddressSpace.generic && isKernel) {
       return this.compute(Op.PtrCastToGeneric, pointerType(AddressSpace.generic, element), [variable.id]);
     }
@@ -232,7 +242,7 @@ export class FunctionWriter extends ExpressionWriter {
       (inst.hasFlag(Flag.volatile) ? MemoryAccess.Volatile : 0) |
       (isAligned ? MemoryAccess.Aligned : 0) |
       (inst.attachments.length && inst.getMetadata('nontemporal') ? MemoryAccess.Nontemporal : 0);
-    return isAligned ? [mask, inst.align] : mask ? [mask] : [];
+    return isAligned ? [mask, alignmentWord(inst.align)] : mask ? [mask] : [];
   }
 
   /** The pointer for an access of `type`. An untyped one serves any access as it is. */
@@ -260,6 +270,8 @@ export class FunctionWriter extends ExpressionWriter {
     const adapts = value instanceof Constant && !(value instanceof GlobalVariable) && refines(held, value.type);
     const type = adapts ? held : this.operand(value).type;
     const pointer = this.accessed(inst.pointer, type);
+    if (READ_ONLY_STORAGE.includes(types.storageClass(pointer.type.addressSpace)))
+      throw new SpirvError(`address space ${pointer.type.addressSpace} cannot be written`);
     const stored = types.pointeeId(pointer.type);
     const id = this.idAs(value, type);
     const laidOut = stored === types.id(type) ? id : this.emit(Op.CopyLogical, stored, [id]);

@@ -39,6 +39,8 @@ export class ModuleWriter {
   readonly constants = new ConstantWriter(this);
   readonly isKernel: boolean;
   readonly isLogical: boolean;
+  /** The callees whose calls are all alike, and have been checked. */
+  readonly checked = new Set<Value>();
   private readonly entryPoints: Set<Func>;
   /** In the order of their first mention, which is the order in which they are written. */
   private readonly functions = new Map<Func, DeclaredFunction>();

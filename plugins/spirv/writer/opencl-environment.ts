@@ -74,9 +74,7 @@ class OpenclEnvironment implements Environment {
     if (target.allowsExtension('SPV_KHR_untyped_pointers')) {
       // The type is all that tells how much a parameter passes by value.
       const passed = new Set(
-        module.functions.flatMap(({ attributes }) =>
-          attributes.params.flatMap((set) => [set.get('byval')?.value, set.get('sret')?.value]),
-        ),
+        module.functions.flatMap(({ attributes }) => attributes.params.map((set) => set.get('byval')?.value)),
       );
       // Pointers to arrays, vectors and handles stay typed too, as llvm-spirv has it.
       this.isUntyped = (pointee) =>

@@ -15,7 +15,9 @@ import {
   AddressingModel,
   Capability,
   Decoration,
+  Dim,
   Op,
+  Scope,
   type StorageClass,
 } from '../../../passes/spirv/enums.generated.ts';
 import { instructions } from '../../../passes/spirv/grammar.ts';
@@ -28,6 +30,16 @@ import type { Environment } from './environment.ts';
 
 const BFLOAT16_ENCODING = 0;
 const IMAGE_OPERANDS_WITHOUT_ACCESS = 6;
+
+/** The types that LLVM has no spelling of its own for. */
+const NAMED_TYPES =
+  /^(Sampler|(Device)?Event|ReserveId|Queue|Pipe(Storage)?|NamedBarrier|CooperativeMatrixKHR|\w+(INTEL|ALTERA))$/;
+
+const isCooperativeMatrix = ({
+  typeParams: [component],
+  intParams: [scope, rows, columns, use],
+}: TargetType): boolean =>
+  component?.bits > 1 && component.kind !== 'vector' && scope === Scope.Subgroup && rows * columns > 0 && use <= 2;
 
 const isNamedStruct = (type: Type): boolean => type.kind === 'struct' && type.name !== undefined;
 
@@ -211,8 +223,11 @@ export class TypeWriter {
       if (type.pointee!.bits) this.id(type.pointee!);
       return builder.type(Op.TypeUntypedPointerKHR, storage);
     }
-    if (!this.open.size || !this.holdsOpenStruct(type.pointee!))
-      return builder.pointerType(storage, this.pointeeId(type));
+    if (!this.open.size || !this.holdsOpenStruct(type.pointee!)) {
+      const pointee = this.pointeeId(type);
+      // A pointee that holds this pointer has declared it.
+      return this.plain.get(type) ?? builder.pointerType(storage, pointee);
+    }
     const id = builder.newId();
     builder.add(Section.ForwardPointers, Op.TypeForwardPointer, 0, [id, storage]);
     this.forwarded.push({ pointer: type, id });
@@ -228,11 +243,28 @@ export class TypeWriter {
     this.builder.declare(Op.TypePointer, 0, [this.storageClass(pointer.addressSpace), this.pointeeId(pointer)], id);
   }
 
+  private checkImage(type: TargetType, kind: string): void {
+    const [{ kind: texelKind, bits }] = type.typeParams;
+    const [dim, depth, arrayed, multisampled, sampled, format] = type.intParams;
+    const faults: [boolean, string][] = [
+      [
+        texelKind !== 'void' && !((texelKind === 'int' && bits > 1) || texelKind === 'float'),
+        'texels of void or a number type',
+      ],
+      [depth > 2 || arrayed > 1 || multisampled > 1 || sampled > 2, 'a depth and a usage up to 2, and flags of 0 or 1'],
+      [kind.includes('Sampled') && (sampled === 2 || dim === Dim.Buffer), 'an image that can be sampled'],
+      [this.isKernel && (sampled === 2 || format > 0), 'no format and no storage usage in a kernel'],
+    ];
+    const fault = faults.find(([isFaulty]) => isFaulty);
+    if (fault) throw new SpirvError(`${type} must have ${fault[1]}`);
+  }
+
   private handle(type: TargetType): Id {
     const { builder } = this;
     const kind = type.name.replace(/^spirv\./, '');
     if (/^(Signed|Sampled|SignedSampled)?Image$/.test(kind) && type.typeParams.length === 1) {
       const [texel] = type.typeParams;
+      this.checkImage(type, kind);
       const sampledType = kind.startsWith('Signed') ? builder.intType(texel.bits, true) : this.id(texel);
       const traits = this.isKernel ? type.intParams : type.intParams.slice(0, IMAGE_OPERANDS_WITHOUT_ACCESS);
       const image = builder.type(Op.TypeImage, sampledType, ...traits);
@@ -240,6 +272,9 @@ export class TypeWriter {
     }
     const entry = kind === type.name ? undefined : instructions.get(`Type${kind}`);
     if (!entry) throw new SpirvError(`${type} has no SPIR-V form`);
+    if (entry.value === Op.TypeCooperativeMatrixKHR && !isCooperativeMatrix(type))
+      throw new SpirvError(`${type} needs a number type, the scope Subgroup (3), its rows, its columns and a use`);
+    if (!NAMED_TYPES.test(kind)) throw new SpirvError(`${type} has no SPIR-V form`);
     const numbers = type.intParams.map((value, index) =>
       isIdKind(entry.operands[type.typeParams.length + index]?.kind ?? '') ? builder.int(value) : value,
     );

@@ -3,6 +3,8 @@ import fc from 'fast-check';
 import { UserError } from 'passmill';
 import { expect, it } from 'vitest';
 import { optimize } from '../../../index.ts';
+import { random } from '../../peers/random.ts';
+import { damage } from './damage.ts';
 
 const SAMPLES = [
   'command-line.ll',
@@ -17,18 +19,16 @@ const numRuns = Number(process.env.PASSMILL_SPIRV_MUTATIONS ?? 100);
 
 const toSpirv = async (ir: string | Uint8Array) => (await optimize(ir, { format: 'spirv' })).bytes;
 
-it.each(SAMPLES)('reads a damaged %s as valid IR, or blames the input', async (name) => {
+it.each(SAMPLES)('reads a damaged %s as valid IR, or names the word at fault', { timeout: 3_600_000 }, async (name) => {
   const words = new Uint32Array((await toSpirv(readFileSync(new URL(name, import.meta.url)))).slice().buffer);
-  // Small numbers are ids and enumerants, so the module often still decodes.
-  const edit = fc.tuple(fc.integer({ min: 5, max: words.length - 1 }), fc.nat(Math.max(words[3], 64)));
-  const survives = async (edits: [number, number][]) => {
-    const damaged = words.slice();
-    for (const [at, value] of edits) damaged[at] = (damaged[at] & 0xffff0000) | value;
-    await optimize(new Uint8Array(damaged.buffer), { flags: { 'spirv-target-env': 'CL2.0' } }).catch((error) => {
+  const survives = async (seed: number, environment: string) => {
+    await optimize(damage(words, random(seed)), { flags: { 'spirv-target-env': environment } }).catch((error) => {
       if (!(error instanceof UserError)) throw error;
+      expect(error.message).toMatch(/word \d+|Invalid SPIR-V module/);
     });
   };
-  await fc.assert(fc.asyncProperty(fc.array(edit, { minLength: 1, maxLength: 2 }), survives), { seed: 1, numRuns });
+  const environments = fc.constantFrom('CL1.2', 'CL2.0', 'SPV-IR');
+  await fc.assert(fc.asyncProperty(fc.noBias(fc.nat()), environments, survives), { seed: 1, numRuns });
 });
 
 it('takes a chain of 20,000 blocks, listed backwards, there and back', async () => {
