@@ -150,7 +150,7 @@ export function callInstruction(scope: Scope, inst: SpirvInst, resultSlot?: Valu
   else if (!looseSignatureOf(entry) && !/(INTEL|ALTERA|KHR|EXT)$/.test(entry.name))
     throw new SpirvError('this instruction has no place here');
   const name = inst.op === Op.AtomicCompareExchangeWeak ? 'AtomicCompareExchange' : entry.name;
-  const type = inst.type ? parent.types.get(inst.type) : VOID;
+  const type = parent.types.result(inst.type);
   const args = withSigns(name, set !== undefined, withPointees(scope, inst, name, type, argumentsOf(scope, inst)));
 
   let attributes = builtinAttributes(...(/Barrier|^Group|^Subgroup/.test(name) ? ['convergent'] : []));

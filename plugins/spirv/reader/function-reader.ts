@@ -25,7 +25,7 @@ import {
 } from 'passmill';
 import { type InstructionDetails, verifyFunction } from 'passmill/low-level';
 import { SAMPLER_INITIALIZER, samplerBits } from '../../../passes/opencl/builtins/images.ts';
-import { callBuiltin } from '../../../passes/opencl/builtins/site.ts';
+import { callBuiltin, typed } from '../../../passes/opencl/builtins/site.ts';
 import { UNROLL } from '../../../passes/opencl/loop-hints.ts';
 import { literalNode, temporary } from '../../../passes/spirv/dialect.ts';
 import { Decoration, FPFastMathMode, LoopControl, MemoryAccess, Op } from '../../../passes/spirv/enums.generated.ts';
@@ -170,7 +170,10 @@ export class FunctionReader implements Scope {
       return translateOperation(this, heldOperation(inst)) ?? callInstruction(this, heldOperation(inst));
     const [specId] = parent.index.decoration(inst.id, Decoration.SpecId) ?? [];
     if (specId === undefined) return translateOperation(this, { ...inst, op: Op.CompositeConstruct })!;
-    return callBuiltin(b, '__spirv_SpecConstant', type, [specId, parent.constants.translate(inst)]);
+    return callBuiltin(b, '__spirv_SpecConstant', type, [
+      specId,
+      typed(parent.constants.translate(inst), parent.types.source(inst.type)),
+    ]);
   }
 
   private block(id: Id): Block {
@@ -277,7 +280,7 @@ export class FunctionReader implements Scope {
       case Op.FunctionPointerCallINTEL: {
         const args = operands.slice(1).map((arg) => this.value(arg));
         const type = functionType(
-          parent.types.get(inst.type),
+          parent.types.result(inst.type),
           args.map((arg) => arg.type),
         );
         return b.call(this.value(first), args, { functionType: type, callingConv: 'spir_func' });

@@ -17,7 +17,7 @@ import {
   tuple,
   UserError,
 } from 'passmill';
-import { intrinsicNamed } from 'passmill/low-level';
+import { intrinsicName, intrinsicNamed } from 'passmill/low-level';
 import { FLOAT_CONTROL, floatControlOf } from '../../../passes/opencl/float-controls.ts';
 import { type Literal, literalNode } from '../../../passes/spirv/dialect.ts';
 import { AddressingModel, Capability, Decoration, FunctionControl, Op } from '../../../passes/spirv/enums.generated.ts';
@@ -202,8 +202,11 @@ export class ModuleReader {
       name.startsWith('spirv.llvm_') && type.result.kind !== 'struct'
         ? intrinsicNamed(name.slice('spirv.'.length).replaceAll('_', '.'))
         : undefined;
-    if (name.startsWith('llvm.') && (module.getGlobal(name)?.valueType ?? type) !== type)
-      throw new SpirvError(`@${name} is declared twice, with different types`);
+    if (helped?.overloaded?.some((at) => type.parts.at(at) === undefined))
+      throw new SpirvError(`@${name} has too few parameters`);
+    const declared = helped ? intrinsicName(helped.name, type.result, type.params) : name;
+    if (declared.startsWith('llvm.') && (module.getGlobal(declared)?.valueType ?? type) !== type)
+      throw new SpirvError(`@${declared} is declared twice, with different types`);
     const intrinsic = helped
       ? declareIntrinsic(module, helped.name, type.result, type.params)
       : name.startsWith('llvm.') && module.declare(name, type);

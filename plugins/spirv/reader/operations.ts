@@ -66,6 +66,12 @@ const inverse = onValues((b, [x]) => {
   return b.not(x);
 });
 
+const select = onValues((b, [condition, x, y]) => {
+  if (x.type !== y.type || (condition.type !== I1 && condition.type !== withScalar(x.type, I1)))
+    throw new SpirvError(`a ${condition.type} cannot choose between a ${x.type} and a ${y.type}`);
+  return b.select(condition, x, y);
+});
+
 function cast(scope: Scope, opcode: CastOpcode, value: Value, type: Type): Value {
   return scope.foldsCasts ? scope.b.cast(opcode, value, type) : scope.b.create(opcode, type, [value]);
 }
@@ -157,6 +163,7 @@ const construct = onValues((b, parts, type) => {
 
 /** The two types may be different structs with the same fields. */
 const copy = onValues((b, [value], type) => {
+  if (type === VOID) throw new SpirvError('a copy cannot be void');
   if (type.kind === 'target' || type.kind === 'pointer') return value;
   const slot = temporary(b, value.type);
   const align = b.module.dataLayout.preferredAlign(value.type);
@@ -234,6 +241,11 @@ const pointerDifference: Operation = (scope, { operands }, type) => {
   );
 };
 
+const sizeOf: Operation = (scope, { operands }, type) => {
+  if (type.kind !== 'int') throw new SpirvError(`a size is an integer, not a ${type}`);
+  return int(type, scope.b.module.dataLayout.storeSize(pointeeOf(scope, operands[0])));
+};
+
 const BINARY_OPS = Object.fromEntries(
   Object.entries(DIRECT_OPS).filter(([opcode]) => OPCODES[opcode as Opcode].form === Form.binary),
 );
@@ -253,7 +265,7 @@ const OPERATIONS = new Map<Op, Operation>([
   [Op.LogicalNot, inverse],
   [Op.SMod, signedModulo],
   [Op.FMod, floatModulo],
-  [Op.Select, onValues((b, [condition, x, y]) => b.select(condition, x, y))],
+  [Op.Select, select],
   [Op.BitReverse, onValues((b, values, type) => b.intrinsic('bitreverse', type, values))],
   [Op.BitCount, onValues((b, [x], type) => b.resize(b.intrinsic('ctpop', x.type, [x]), type))],
   [Op.ExpectKHR, onValues((b, values, type) => b.intrinsic('expect', type, values))],
@@ -297,10 +309,7 @@ const OPERATIONS = new Map<Op, Operation>([
   [Op.PtrEqual, pointerComparison('eq')],
   [Op.PtrNotEqual, pointerComparison('ne')],
   [Op.PtrDiff, pointerDifference],
-  [
-    Op.SizeOf,
-    (scope, { operands }, type) => int(type, scope.b.module.dataLayout.storeSize(pointeeOf(scope, operands[0]))),
-  ],
+  [Op.SizeOf, sizeOf],
 
   [Op.CompositeExtract, (scope, { operands: [whole, ...path] }) => extract(scope.b, scope.value(whole, true), path)],
   [
@@ -318,5 +327,5 @@ const OPERATIONS = new Map<Op, Operation>([
 /** Undefined for an instruction that LLVM has none for. */
 export function translateOperation(scope: Scope, inst: SpirvInst): Value | undefined {
   scope.parent.checker.check(inst);
-  return OPERATIONS.get(inst.op)?.(scope, inst, inst.type ? scope.parent.types.get(inst.type) : VOID);
+  return OPERATIONS.get(inst.op)?.(scope, inst, scope.parent.types.result(inst.type));
 }

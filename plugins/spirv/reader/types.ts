@@ -54,6 +54,11 @@ export class TypeReader {
     return type;
   }
 
+  /** The type of what an instruction or a function gives. */
+  result(id: Id): Type {
+    return !id || this.get(id) === VOID ? VOID : this.sized(id);
+  }
+
   /** The image, sampler or other handle that the type is, however the IR spells it. */
   handle(id: Id): TargetType | undefined {
     return this.handles.get(id);
@@ -136,13 +141,14 @@ export class TypeReader {
         return pointerType(addressSpaceOf(second));
       case Op.TypeFunction:
         return functionType(
-          this.get(first),
+          this.result(first),
           operands.slice(1).map((param) => this.sized(param)),
         );
       case Op.TypeImage:
         return targetType('spirv.Image', [this.get(first)], [...operands.slice(1), 0].slice(0, IMAGE_TRAITS));
       case Op.TypeSampledImage:
-        return sampledImageOf(this.handle(index.definition(first, Op.TypeImage).id)!);
+        this.get(index.definition(first, Op.TypeImage).id);
+        return sampledImageOf(this.handle(first)!);
       default: {
         const { name, operands: specs } = instructions.get(op)!;
         const isType = (word: number, at: number): boolean => isIdKind(specs[at].kind) && this.types.has(word);
