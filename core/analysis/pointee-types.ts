@@ -6,6 +6,7 @@
  * last the flow. The result is a good choice, not a proof: a user must still cast where two types meet.
  */
 import type { AttributeSet } from '../ir/attributes.ts';
+import type { Block } from '../ir/block.ts';
 import { Constant, ConstantExpr } from '../ir/constants.ts';
 import { Func } from '../ir/function.ts';
 import { GlobalValue } from '../ir/globals.ts';
@@ -49,9 +50,16 @@ function touchesPointer(instruction: Instruction): boolean {
   return false;
 }
 
+function addPointerUsers({ first }: Block, found: Instruction[]): void {
+  for (let instruction = first; instruction; instruction = instruction.next)
+    if (!instruction.isBinary() && touchesPointer(instruction)) found.push(instruction);
+}
+
 function attributedPointee(set: AttributeSet): Type | undefined {
   return set.items.find(({ name }) => POINTEE_ATTRIBUTES.includes(name))?.value as Type | undefined;
 }
+
+const NONE: readonly Pointers[] = [];
 
 /** A class of pointers with one pointee. */
 class Pointers {
@@ -93,7 +101,7 @@ class Pointers {
     a.inner?.merge(b.inner);
   }
 
-  resolve(outer: readonly Pointers[] = []): Type {
+  resolve(outer: readonly Pointers[] = NONE): Type {
     const { root } = this;
     if (!root.pointee || outer.includes(root) || outer.length >= DEEPEST) return I8;
     if (!root.inner) return root.pointee;
@@ -110,7 +118,9 @@ export class PointeeTypeInfo {
     this.isTyped = module.dialect.pointers === 'typed';
     if (this.isTyped) return;
     for (const fn of module.functions) this.readSignature(fn, hints);
-    const instructions = module.definitions.flatMap((fn) => fn.instructions.filter(touchesPointer));
+    const instructions: Instruction[] = [];
+    for (const { blocks } of module.definitions)
+      for (let at = 0; at < blocks.length; at++) addPointerUsers(blocks[at], instructions);
     for (const instruction of instructions) this.readAccess(instruction);
     // Where two types meet, the cast falls on the flow that is read last, and a phi has no better claim to either.
     for (const instruction of instructions) if (!instruction.is('phi')) this.readFlow(instruction);
@@ -213,7 +223,8 @@ export class PointeeTypeInfo {
 }
 
 /** Pointers to exactly this type, in which an opaque pointer points to `i8`. */
-const fixed = (pointee: Type | undefined): Pointers => Pointers.to(pointee, Pointers.to(I8));
+const fixed = (pointee: Type | undefined): Pointers =>
+  Pointers.to(pointee, pointee?.kind === 'pointer' ? Pointers.to(I8) : undefined);
 
 function typed(type: Type, pointers: Pointers | undefined): Type {
   const { scalar } = type;

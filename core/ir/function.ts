@@ -159,9 +159,13 @@ export class Func extends GlobalValue implements Iterable<Instruction> {
 
   /** The direct calls to this function, anywhere in the module. Only the bodies that mention it are loaded. */
   get callers(): CallInst[] {
-    return this.uses.flatMap(({ user, index }) =>
-      user.is('call') && index === user.operands.length - 1 ? [user] : [],
-    );
+    const { uses } = this;
+    const calls: CallInst[] = [];
+    for (let at = 0; at < uses.length; at++) {
+      const { user, index } = uses[at];
+      if (user.is('call') && index === user.operands.length - 1) calls.push(user);
+    }
+    return calls;
   }
 
   /** Makes a block ahead of `before`, or at the end. */

@@ -34,7 +34,7 @@ import {
 } from 'passmill';
 import { typeSuffix } from 'passmill/low-level';
 import { baseName, spirvCall } from '../spirv/dialect.ts';
-import { handleNamed, handleType, sampledImageOf, SAMPLER } from '../spirv/handles.ts';
+import { handleNamed, sampledImageOf, SAMPLER } from '../spirv/handles.ts';
 import { unspelledHandles } from './builtins/events.ts';
 import { SAMPLER_INITIALIZER, samplerOperands } from './builtins/images.ts';
 import { handleOfSource, Site } from './builtins/site.ts';
@@ -46,29 +46,31 @@ const PASSES_ON = ['phi', 'select', 'freeze', 'bitcast', 'addrspacecast'];
 
 const isOfDeclaration = (place: Place): boolean => (place instanceof Func ? place : place.func!).isDeclaration;
 
-const isUntyped = (type: Type): boolean =>
-  !handleType(type) && (type.kind === 'int' || (type.kind === 'pointer' && !type.pointee));
+const isUntyped = (type: Type): boolean => type.kind === 'int' || (type.kind === 'pointer' && !type.pointee);
 
 /** The handles that a function's name and metadata tell of: the result at 0, the arguments from 1 on. */
 function declaredHandles(fn: Func): (TargetType | undefined)[] {
   const name = baseName(fn.name);
   const params = Site.paramsOf(fn);
   const unspelled = name === SAMPLER_INITIALIZER ? { 0: SAMPLER } : unspelledHandles(name);
+  const typeNames = fn.getMetadata('kernel_arg_base_type') ?? fn.getMetadata('kernel_arg_type');
+  const qualifiers = fn.getMetadata('kernel_arg_type_qual');
   const fromMetadata = (index: number): TargetType | undefined => {
-    const [baseType, type, access, qualifier] = ['base_type', 'type', 'access_qual', 'type_qual'].map((kind) =>
-      fn.getMetadata(`kernel_arg_${kind}`)?.string(index),
-    );
-    const stem = qualifier?.includes('pipe') ? 'pipe' : /^(\w+)_t$/.exec(baseType ?? type ?? '')?.[1];
-    return stem
-      ? handleNamed(`opencl.${stem}${{ write_only: '_wo', read_write: '_rw' }[access ?? ''] ?? ''}`)
-      : undefined;
+    const stem = qualifiers?.string(index)?.includes('pipe')
+      ? 'pipe'
+      : /^(\w+)_t$/.exec(typeNames?.string(index) ?? '')?.[1];
+    if (!stem) return undefined;
+    const access = fn.getMetadata('kernel_arg_access_qual')?.string(index) ?? '';
+    return handleNamed(`opencl.${stem}${{ write_only: '_wo', read_write: '_rw' }[access] ?? ''}`);
   };
   const spelled = (index: number): TargetType | undefined =>
     params?.length === fn.args.length ? handleOfSource(params[index]) : undefined;
   const image = name === '__spirv_SampledImage' ? spelled(0) : undefined;
   return [
     image ? sampledImageOf(image) : unspelled?.[0],
-    ...fn.args.map((_, index) => unspelled?.[index + 1] ?? spelled(index) ?? fromMetadata(index)),
+    ...fn.args.map(({ type }, index) =>
+      isUntyped(type) ? (unspelled?.[index + 1] ?? spelled(index) ?? fromMetadata(index)) : undefined,
+    ),
   ];
 }
 
@@ -101,6 +103,7 @@ class Retyper {
 
   private addDeclared(functions: readonly Func[]): void {
     for (const fn of functions) {
+      if (!fn.functionType.parts.some(isUntyped)) continue;
       declaredHandles(fn).forEach((handle, at) => {
         if (handle && isUntyped(at ? fn.args[at - 1].type : fn.returnType)) this.add(at ? fn.args[at - 1] : fn, handle);
       });

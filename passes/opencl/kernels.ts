@@ -109,6 +109,7 @@ function restateAttributes(kernel: Func): void {
   const given = childNodes(kernel.getMetadata('spirv.ParameterDecorations'));
   const lists = kernel.args.map(({ index, type }) => {
     const words = type.kind === 'pointer' ? (qualifiers?.string(index)?.split(' ') ?? []) : [];
+    if (!words.length) return childNodes(given[index]);
     return [
       ...Object.keys(QUALIFIERS)
         .filter((word) => words.includes(word))

@@ -6,6 +6,7 @@
  */
 import {
   CFG,
+  type Constant,
   ConstantAggregate,
   ConstantExpr,
   expandConstantExpressions,
@@ -17,10 +18,14 @@ import {
 } from 'passmill';
 import { instructionsWhere } from './dialect.ts';
 
+/** Most aggregates are vectors of numbers. */
+const isPlain = ({ operands }: Constant): boolean => operands.every((member) => !member.operands.length);
+
 function mayHoldExpression({ operands }: Instruction): boolean {
   for (let index = 0; index < operands.length; index++) {
     const { constructor } = operands[index];
-    if (constructor === ConstantExpr || constructor === ConstantAggregate) return true;
+    if (constructor === ConstantExpr || (constructor === ConstantAggregate && !isPlain(operands[index] as Constant)))
+      return true;
   }
   return false;
 }

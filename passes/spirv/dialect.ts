@@ -27,6 +27,7 @@ import {
   type Type,
   type Value,
 } from 'passmill';
+import { Form } from 'passmill/low-level';
 import { type Details, typeSuffix } from 'passmill/low-level';
 import type { Decoration, ExecutionMode } from './enums.generated.ts';
 import { type Entry, enumerants, extendedSet, instructions } from './grammar.ts';
@@ -58,7 +59,7 @@ export interface SpirvFunction {
 export const baseName = (name: string): string => builtinName(name).split('.', 1)[0];
 
 function parseName(name: string): SpirvFunction | undefined {
-  const base = baseName(name);
+  const base = name.includes(PREFIX) ? baseName(name) : '';
   if (!base.startsWith(PREFIX)) return undefined;
   const rest = base.slice(PREFIX.length);
   const [prefix, set] = Object.entries(EXTENDED_PREFIXES).find(([start]) => rest.startsWith(start)) ?? [''];
@@ -83,6 +84,9 @@ export function isSpirvCall(value: Value, name: string): value is CallInst {
   return meaning !== undefined && !meaning.set && meaning.entry.name === name;
 }
 
+const asValue = (arg: Value | number): Value => (typeof arg === 'number' ? int(I32, arg) : arg);
+const typeOf = ({ type }: Value): Type => type;
+
 /** `spirvCall(b, 'ControlBarrier', VOID, [2, 2, 272])`, `spirvCall(b, 'ocl_fmax', FLOAT, [x, y])`. A number is an `i32`. */
 export function spirvCall(
   b: Builder,
@@ -91,20 +95,20 @@ export function spirvCall(
   args: readonly (Value | number)[],
   details?: Details,
 ): CallInst {
-  const values = args.map((arg) => (typeof arg === 'number' ? int(I32, arg) : arg));
-  const type = functionType(
-    result,
-    values.map((value) => value.type),
-  );
+  const values = args.map(asValue);
+  const type = functionType(result, values.map(typeOf));
   return b.call(b.module.declare(overloadName(name, type), type), values, details);
 }
 
-const suffixes = new WeakMap<Type, string>();
+/** Kept whole, since a string that is joined anew must be hashed anew to be looked up. */
+const overloadNames = new WeakMap<Type, Map<string, string>>();
 
 function overloadName(name: string, type: FunctionType): string {
-  let suffix = suffixes.get(type);
-  if (!suffix) suffixes.set(type, (suffix = type.parts.map(typeSuffix).join('.')));
-  return `${PREFIX}${name}.${suffix}`;
+  let names = overloadNames.get(type);
+  if (!names) overloadNames.set(type, (names = new Map()));
+  let full = names.get(name);
+  if (!full) names.set(name, (full = `${PREFIX}${name}.${type.parts.map(typeSuffix).join('.')}`));
+  return full;
 }
 
 /** Makes a declaration stand for an instruction that takes the same arguments, which lowers all its calls at once. */
@@ -125,15 +129,24 @@ export function instructionsWhere<I extends Instruction = Instruction>(
 }
 
 /** The instructions whose result, or one of whose operands, has a type that passes a test. */
-export const instructionsOn = (fn: Func, test: (type: Type) => boolean): Instruction[] =>
-  instructionsWhere(fn, ({ type, operands }) => {
-    for (let index = 0; index < operands.length; index++) if (test(operands[index].type)) return true;
-    return test(type);
-  });
+export function instructionsOn(fn: Func, test: (type: Type) => boolean): Instruction[] {
+  const found: Instruction[] = [];
+  for (let block: Block | undefined = fn.entry; block; block = block.next) {
+    for (let inst = block.first; inst; inst = inst.next) {
+      const { type, operands, info } = inst;
+      let passes = test(type);
+      // The operands of these have the result's type.
+      const count = info.form === Form.binary || info.form === Form.phi ? 0 : operands.length;
+      for (let index = 0; index < count && !passes; index++) passes = test(operands[index].type);
+      if (passes) found.push(inst);
+    }
+  }
+  return found;
+}
 
 /** The `BuiltIn` that a variable or function is named after. */
 export function builtInNamed(name: string): Entry | undefined {
-  const base = baseName(name);
+  const base = name.includes(BUILT_IN_PREFIX) ? baseName(name) : '';
   return base.startsWith(BUILT_IN_PREFIX) ? enumerants('BuiltIn')!.get(base.slice(BUILT_IN_PREFIX.length)) : undefined;
 }
 

@@ -54,8 +54,16 @@ function openclHandle(name: string, access: AccessQualifier): TargetType | undef
   return [...PLAIN_HANDLES].find(([plain]) => plain === name || plain.replace('_', '') === name)?.[1];
 }
 
+const handlesByName = new Map<string, TargetType>();
+
 /** The handle that a struct's name or a mangled type's name stands for. */
 export function handleNamed(name: string): TargetType | undefined {
+  const handle = handlesByName.get(name) ?? parseHandle(name);
+  if (handle) handlesByName.set(name, handle);
+  return handle;
+}
+
+function parseHandle(name: string): TargetType | undefined {
   const opencl = OPENCL_NAME.exec(name);
   if (opencl) return openclHandle(opencl[1], Math.max(0, ACCESS_SUFFIXES.indexOf(opencl[2])));
   const [, kind, sampledName, numbers] = SPIRV_NAME.exec(name) ?? [];

@@ -74,21 +74,23 @@ export function readBinary(bytes: Uint8Array): SpirvModule {
   return module;
 }
 
+/** Returns where the next one starts. */
+function writeInstruction(words: Uint32Array, start: number, { op, type, id, operands }: SpirvInst): number {
+  let at = start + 1;
+  if (type) words[at++] = type;
+  if (id) words[at++] = id;
+  for (let word = 0; word < operands.length; word++) words[at++] = operands[word];
+  if (at - start > MAX_INSTRUCTION_WORDS)
+    throw new SpirvError(`${opName(op)} needs ${at - start} words; SPIR-V allows ${MAX_INSTRUCTION_WORDS}`);
+  words[start] = ((at - start) << 16) | op;
+  return at;
+}
+
+const addWords = (length: number, inst: SpirvInst): number => length + wordCount(inst);
+
 export function writeBinary(module: SpirvModule): Uint8Array {
-  const all = module.instructions;
-  let length = HEADER_WORDS;
-  for (let index = 0; index < all.length; index++) length += wordCount(all[index]);
-  const words = new Uint32Array(length);
+  const words = new Uint32Array(module.instructions.reduce(addWords, HEADER_WORDS));
   words.set([MAGIC, module.version, module.generator, module.bound, 0]);
-  for (let index = 0, at = HEADER_WORDS; index < all.length; index++) {
-    const { op, type, id, operands } = all[index];
-    const count = wordCount(all[index]);
-    if (count > MAX_INSTRUCTION_WORDS)
-      throw new SpirvError(`${opName(op)} needs ${count} words; SPIR-V allows ${MAX_INSTRUCTION_WORDS}`);
-    words[at++] = (count << 16) | op;
-    if (type) words[at++] = type;
-    if (id) words[at++] = id;
-    for (let word = 0; word < operands.length; word++) words[at++] = operands[word];
-  }
+  module.instructions.reduce((at, inst) => writeInstruction(words, at, inst), HEADER_WORDS);
   return new Uint8Array(words.buffer);
 }

@@ -1,6 +1,7 @@
 /** Builds a SPIR-V module in any order: it keeps the sections apart and declares each type and constant once. */
+import { sameItems } from 'passmill/low-level';
 import { type Capability, type Decoration, Op, type StorageClass } from '../../passes/spirv/enums.generated.ts';
-import { extendedSet, instructions } from '../../passes/spirv/grammar.ts';
+import { extendedSet } from '../../passes/spirv/grammar.ts';
 import {
   appendAll,
   Definitions,
@@ -13,7 +14,7 @@ import {
   type SpirvModule,
 } from './module.ts';
 import { forEachOperand, isIdKind } from './operands.ts';
-import { Requirements, type TargetLimits } from './requirements.ts';
+import { Requirements, type TargetLimits, type Usage } from './requirements.ts';
 
 /** The parts of a module after its capabilities and extensions, in the order that the specification requires. */
 export const enum Section {
@@ -37,13 +38,28 @@ export const enum Section {
   Trailer,
 }
 
+/** The common declarations, whose operands are all ids from this one on. The grammar tells of the others. */
+const ID_LISTS: Partial<Record<Op, number>> = {
+  [Op.Constant]: Infinity,
+  [Op.TypeInt]: Infinity,
+  [Op.ConstantSampler]: Infinity,
+  [Op.ConstantComposite]: 0,
+  [Op.TypeFunction]: 0,
+  [Op.TypePointer]: 1,
+  [Op.Variable]: 1,
+};
+
+/** Those of extensions have far higher numbers. */
+const CORE_OPCODES = 512;
+
 export class SpirvBuilder {
   readonly definitions = new Definitions();
   readonly requirements: Requirements;
   private readonly sections: SpirvInst[][] = Array.from({ length: Section.Trailer + 1 }, () => []);
   private readonly interned = new Map<string, Id>();
   private readonly ranks = new Map<Id, Section>();
-  private readonly annotations = new Map<Id, readonly SpirvInst[]>();
+  private readonly annotations = new Map<Id, SpirvInst[]>();
+  private readonly usages = Array<Usage | undefined>(CORE_OPCODES);
   private bound = 1;
 
   constructor(limits: TargetLimits) {
@@ -63,11 +79,16 @@ export class SpirvBuilder {
 
   /** Makes an instruction that is in no section yet. Its result, if it has one, is `id` or else a new one. */
   create(op: Op, type: Id, operands: number[], id = 0): SpirvInst {
-    const entry = instructions.get(op)!;
+    const usage = this.usages[op] ?? this.addUsage(op);
+    const { entry } = usage;
     const inst = { op, type: entry.hasType ? type : 0, id: entry.hasResult ? id || this.newId() : 0, operands };
     this.definitions.add(inst);
-    this.requirements.noteInstruction(inst, entry);
+    this.requirements.noteInstruction(inst, usage);
     return inst;
+  }
+
+  private addUsage(op: Op): Usage {
+    return (this.usages[op] = this.requirements.noteOpcode(op));
   }
 
   append(section: Section, created: readonly SpirvInst[]): void {
@@ -88,11 +109,15 @@ export class SpirvBuilder {
 
   /** Declares a new type, constant or variable, after everything that it uses. */
   declare(op: Op, type: Id, operands: number[], id = 0): Id {
-    const isType = !type && instructions.get(op)!.category === 'Type-Declaration';
+    const { entry } = this.usages[op] ?? this.addUsage(op);
+    const isType = !type && entry.category === 'Type-Declaration';
     let rank = isType ? Section.Types : Section.Globals;
     if (op === Op.TypeInt) rank = Section.IntegerTypes;
     else if (op !== Op.Undef && this.definitions.get(type)?.op === Op.TypeInt) rank = Section.IntegerConstants;
-    if (op !== Op.Constant)
+    const firstId = ID_LISTS[op];
+    if (firstId !== undefined)
+      for (let at = firstId; at < operands.length; at++) rank = Math.max(rank, this.ranks.get(operands[at]) ?? 0);
+    else if (operands.length)
       forEachOperand({ op, type, id, operands }, this.definitions, (kind, at) => {
         if (isIdKind(kind)) rank = Math.max(rank, this.ranks.get(operands[at]) ?? 0);
       });
@@ -113,7 +138,10 @@ export class SpirvBuilder {
   }
 
   constant(op: Op, type: Id, operands: number[] = []): Id {
-    return this.once(`${op} ${type} ${operands.join()}`, () => this.declare(op, type, operands));
+    const key = `${op} ${type} ${operands.length === 1 ? operands[0] : operands.join()}`;
+    let id = this.interned.get(key);
+    if (id === undefined) this.interned.set(key, (id = this.declare(op, type, operands)));
+    return id;
   }
 
   intType(bits: number, signed = false): Id {
@@ -148,7 +176,7 @@ export class SpirvBuilder {
   }
 
   name(id: Id, name: string): void {
-    this.add(Section.Names, Op.Name, 0, [id, ...encodeString(name)]);
+    this.add(Section.Names, Op.Name, 0, [id].concat(encodeString(name)));
   }
 
   /** Adds a decoration, unless the same one is there. */
@@ -163,10 +191,11 @@ export class SpirvBuilder {
 
   annotate(op: Op, operands: number[]): void {
     const others = this.annotations.get(operands[0]);
-    if (others?.some((other) => other.op === op && other.operands.every((word, at) => word === operands[at]))) return;
+    if (others?.some((other) => other.op === op && sameItems(other.operands, operands))) return;
     const inst = this.create(op, 0, operands);
     this.sections[Section.Annotations].push(inst);
-    this.annotations.set(operands[0], others ? [...others, inst] : [inst]);
+    if (others) others.push(inst);
+    else this.annotations.set(operands[0], [inst]);
   }
 
   /** Declares a capability that the instructions do not show the need for. */

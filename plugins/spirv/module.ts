@@ -90,6 +90,7 @@ export function decodeString(words: readonly number[], start = 0): string {
 export function encodeNumber(value: bigint, bits: number): number[] {
   const unsigned = BigInt.asUintN(bits, value);
   if (bits <= 32) return [Number(unsigned)];
+  if (bits === 64) return [Number(unsigned & 0xffffffffn), Number(unsigned >> 32n)];
   return Array.from({ length: Math.ceil(bits / 32) }, (_, i) => Number((unsigned >> BigInt(32 * i)) & 0xffffffffn));
 }
 

@@ -5,6 +5,7 @@ import {
   enumerants,
   enumerantsIn,
   instructions,
+  type OperandSpec,
   type Table,
   type Version,
   versionName,
@@ -44,17 +45,23 @@ const STORAGE_IMAGES: ByWidth = {
   [Dim.Rect]: Capability.ImageRect,
 };
 
+/** The instructions that `noteTypes` has rules for, even in a module without halves. */
+const TYPED_CATEGORIES = ['Type-Declaration', 'Atomic', 'Non-Uniform'];
+const TYPED_OPCODES = [Op.ImageRead, Op.ImageWrite, Op.ExtInstImport, Op.Dot];
+
 /** What is known of an opcode that the module has. */
-interface Usage {
+export interface Usage {
+  readonly entry: Entry;
   /** Of its first enumeration among the operands, or -1. */
   readonly position: number;
   /** The values there with which the instruction has been seen to need nothing more. */
-  readonly settled: Set<number>;
+  readonly settled: Set<number> | undefined;
   readonly dependsOnTypes: boolean;
 }
 
 const tableOf = (kind: string): Table | undefined =>
   kind === 'LiteralSpecConstantOpInteger' ? instructions : enumerants(kind);
+const isEnumerated = ({ kind }: OperandSpec): boolean => tableOf(kind) !== undefined;
 const capabilityEntry = (key: Capability | string): Entry => enumerants('Capability')!.get(key)!;
 const implied = (entry: Entry): Entry[] => [
   entry,
@@ -68,7 +75,6 @@ export class Requirements {
   /** Entries that any of several capabilities enables. The choice waits until the rest of the module is known. */
   private readonly choices: Entry[] = [];
   private readonly seen = new Set<Entry>();
-  private readonly usages: Record<number, Usage | undefined> = {};
   private readonly isKernel: boolean;
   private hasHalf = false;
 
@@ -120,23 +126,25 @@ export class Requirements {
     if (this.isKernel) for (const name of entry.capabilities) this.capability(capabilityEntry(name).value);
   }
 
-  noteInstruction(inst: SpirvInst, entry: Entry): void {
-    const usage = this.usages[inst.op] ?? this.noteOpcode(entry);
+  noteInstruction(inst: SpirvInst, usage: Usage): void {
     // Loads, stores and decorations repeat a few values of their one enumeration.
-    if (usage.position >= 0 && !usage.settled.has(inst.operands[usage.position])) this.noteEnumerants(inst, usage);
-    if (usage.dependsOnTypes || this.hasHalf) this.noteTypes(inst, entry);
+    if (usage.settled && !usage.settled.has(inst.operands[usage.position])) this.noteEnumerants(inst, usage);
+    if (usage.dependsOnTypes || this.hasHalf) this.noteTypes(inst, usage.entry);
   }
 
-  private noteOpcode(entry: Entry): Usage {
+  /** For the first instruction with this opcode. */
+  noteOpcode(op: Op): Usage {
+    const entry = instructions.get(op)!;
     this.noteEntry(entry, `Op${entry.name}`);
-    const position = entry.operands.findIndex(({ kind }) => tableOf(kind));
+    const position = entry.operands.findIndex(isEnumerated);
     const dependsOnTypes =
-      !/^(Memory|Control-Flow|Composite|Relational_and_Logical|Conversion|Debug|Annotation)$/.test(entry.category) &&
-      entry.value !== Op.ExtInst;
-    return (this.usages[entry.value] = { position, settled: new Set<number>(), dependsOnTypes });
+      TYPED_CATEGORIES.includes(entry.category) ||
+      TYPED_OPCODES.includes(op) ||
+      (op >= Op.SDot && op <= Op.SUDotAccSat);
+    return { entry, position, settled: position < 0 ? undefined : new Set<number>(), dependsOnTypes };
   }
 
-  private noteEnumerants(inst: SpirvInst, { position, settled }: Usage): void {
+  private noteEnumerants(inst: SpirvInst, { entry, position, settled }: Usage): void {
     let count = 0;
     forEachOperand(inst, this.definitions, (kind, at) => {
       const table = tableOf(kind);
@@ -148,11 +156,8 @@ export class Requirements {
         if (!this.seen.has(used)) this.noteEntry(used, `${kind} ${used.name}`);
       }
     });
-    const isLast = !instructions
-      .get(inst.op)!
-      .operands.slice(position + 1)
-      .some(({ kind }) => tableOf(kind));
-    if (count <= 1 && isLast) settled.add(inst.operands[position]);
+    const isLast = !entry.operands.slice(position + 1).some(isEnumerated);
+    if (count <= 1 && isLast) settled!.add(inst.operands[position]);
   }
 
   resolve(): { version: Version; capabilities: Capability[]; extensions: string[] } {

@@ -29,7 +29,7 @@ function typedPointer(module: Module, type: SourceType): Type | undefined {
   return pointee && pointerType(type.addressSpace, pointee.kind === 'void' || pointee.bits === 1 ? I8 : pointee);
 }
 
-function kernelArgument(fn: Func, index: number): Type | undefined {
+export function kernelArgument(fn: Func, index: number): Type | undefined {
   const [spelling = '', access = '', qualifiers = ''] = ['base_type', 'access_qual', 'type_qual'].map((kind) =>
     fn.getMetadata(`kernel_arg_${kind}`)?.string(index),
   );

@@ -43,6 +43,8 @@ function checkRewrite(call: CallInst, before: Instruction | undefined, result: V
   if (call.type !== VOID && result.type !== call.type) throw misfit(call, `its result is a ${result.type}`);
 }
 
+const isCast = (value: Value): boolean => value.is('addrspacecast', 'bitcast');
+
 export function rewriteBuiltinWith(callee: Func, rewrite: Rewrite): void {
   const params = Site.paramsOf(callee);
   const [first] = rewrite.asInstruction ? callee.callers : [];
@@ -57,11 +59,11 @@ export function rewriteBuiltinWith(callee: Func, rewrite: Rewrite): void {
     if (!isChecked) checkRewrite(call, before, result);
     // With constants, instructions may have been folded away that other calls get.
     isChecked ||= !site.args.some((arg) => arg instanceof Constant);
-    if (result.is('call'))
+    if (call.attachments.length && result.is('call'))
       for (const { kind, node } of call.attachments) if (kind.startsWith('spirv.')) result.setMetadata(kind, node);
     if (call.type === VOID) call.erase();
     else replaceNamed(call, result);
     // Such as the address of a block's function, which SPIR-V cannot compute.
-    eraseIfDead(site.args.filter((arg) => arg.is('addrspacecast', 'bitcast')));
+    if (site.args.some(isCast)) eraseIfDead(site.args.filter(isCast));
   });
 }

@@ -36,6 +36,8 @@ const EXTENSIONS: Readonly<Record<string, ImageOperands>> = {
 /** Where the mask of image operands stands. */
 const MASK_POSITIONS: Readonly<Record<string, number>> = { ImageRead: 2, ImageSampleExplicitLod: 2, ImageWrite: 3 };
 
+const NO_LEVEL = float(FLOAT, 0);
+
 export const SAMPLER_INITIALIZER = '__translate_sampler_initializer';
 
 /** The addressing mode, whether coordinates are normalized, and the filter, from the bits of a `sampler_t`. */
@@ -56,7 +58,11 @@ const imageOperands = (mask: number, operands: readonly Value[]): (Value | numbe
 /** A sample always has four components. */
 function sample(site: Site, args: readonly (Value | number)[]): Value {
   const { b, type } = site;
-  const texel = site.spirv('ImageSampleExplicitLod', args, vectorType(type.scalar, 4));
+  const texel = site.spirv(
+    'ImageSampleExplicitLod',
+    args,
+    type.kind === 'vector' && type.length === 4 ? type : vectorType(type.scalar, 4),
+  );
   if (type.kind !== 'vector') return b.extractElement(texel, 0);
   return type.length === 4 ? texel : b.shuffle(texel, undefined, [0, 1, 2, 3].slice(0, type.length));
 }
@@ -64,17 +70,18 @@ function sample(site: Site, args: readonly (Value | number)[]): Value {
 const read =
   (extension: number): Rewrite =>
   (site) => {
-    const [image, second, ...rest] = site.args;
+    const { 0: image, 1: second, 2: coordinate } = site.args;
     const handle = site.handle(0);
     if (!handle) return undefined;
     if (site.handle(1) !== SAMPLER) {
+      const rest = site.args.slice(2);
       const extra = imageShape(handle).isMultisampled ? ImageOperands.Sample : ImageOperands.Lod;
       return site.spirv('ImageRead', [image, second, ...imageOperands(extension | (rest.length ? extra : 0), rest)]);
     }
-    const [coordinate, ...levels] = rest;
+    const levels = site.args.slice(3);
     const sampled = site.spirv('SampledImage', [image, second], sampledImageOf(handle));
     const mask = extension | (levels.length === 2 ? ImageOperands.Grad : ImageOperands.Lod);
-    return sample(site, [sampled, coordinate, mask, ...(levels.length ? levels : [float(FLOAT, 0)])]);
+    return sample(site, [sampled, coordinate, mask].concat(levels.length ? levels : NO_LEVEL));
   };
 
 const write =

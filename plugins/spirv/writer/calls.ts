@@ -1,6 +1,7 @@
 /** Calls that stand for SPIR-V instructions. The grammar says what each argument is. */
 import {
   type CallInst,
+  Constant,
   ConstantInt,
   Func,
   I8,
@@ -37,7 +38,7 @@ const RELAXED_PRINTF = 'SPV_EXT_relaxed_printf_string_address_space';
 const NEEDS_TYPED_POINTERS = /^(Lifetime|AtomicFlag|GroupAsyncCopy|vload|vstore|prefetch)|Pipe$/;
 const TEXEL_RESULT = /^Image(Sample|Fetch|Gather|Read)/;
 
-const isNumeric = (type: Type): boolean => type.bits > 0;
+const isPlain = (type: Type): boolean => type.bits > 0 || type.kind === 'target' || type === VOID;
 const isId = ({ kind }: OperandSpec): boolean => isIdKind(kind);
 
 function pointeesFor(
@@ -149,27 +150,41 @@ function signedTexel(writer: FunctionWriter, image: Value, texel: Type): Id | un
   return texel.kind === 'vector' ? builder.type(Op.TypeVector, scalar, texel.length) : scalar;
 }
 
+/** A call that has been checked and written, with one word for each argument. */
+export interface Precedent {
+  readonly call: CallInst;
+  readonly op: Op;
+  readonly type: Type;
+  readonly typeId: Id;
+  readonly operands: readonly number[];
+  /** How many words come ahead of the first argument. */
+  readonly start: number;
+  /** Whether no rule looks at an argument's value, as in arithmetic. */
+  readonly takesAnyValues: boolean;
+}
+
+const isFixed = (value: Value): boolean =>
+  value instanceof Constant || (value.type.kind === 'int' && value.is('call') && isConstantCall(value));
+
+const isConstantCall = ({ callee }: CallInst): boolean => spirvFunction(callee)?.entry.category === 'Constant-Creation';
+
+/** Most calls differ from an earlier one only in values that are computed, and need neither the grammar nor a check. */
+export function followPrecedent(writer: FunctionWriter, call: CallInst, precedent: Precedent): Operand | undefined {
+  const given = call.operands;
+  const earlier = precedent.call.operands;
+  if (call.functionType !== precedent.call.functionType || given.length !== earlier.length) return undefined;
+  for (let at = 0; at < given.length && !precedent.takesAnyValues; at++)
+    if (given[at] !== earlier[at] && (isFixed(given[at]) || isFixed(earlier[at]))) return undefined;
+  const operands = precedent.operands.slice();
+  for (let at = 0; at < given.length - 1; at++)
+    if (given[at] !== earlier[at]) operands[precedent.start + at] = writer.id(given[at]);
+  if (precedent.op === Op.SampledImage) checkSampledImageUses(call);
+  return { id: writer.emit(precedent.op, precedent.typeId, operands), type: precedent.type };
+}
+
 export function writeSpirvCall(writer: FunctionWriter, call: CallInst, meaning: SpirvFunction): Operand | undefined {
   const { builder, types } = writer.parent;
   const { entry, set, postfixes } = meaning;
-  // Most calls are arithmetic, which needs none of what follows.
-  if (
-    set &&
-    call.type.bits &&
-    call.functionType === (call.callee as Func).functionType &&
-    !call.functionType.variadic &&
-    entry.operands.length === call.argCount &&
-    call.functionType.params.every(isNumeric) &&
-    entry.operands.every(isId)
-  ) {
-    const typeId = types.id(call.type);
-    const operands = [builder.importSet(set), entry.value];
-    for (let index = 0; index < entry.operands.length; index++) operands.push(writer.id(call.operands[index]));
-    const id = writer.emit(Op.ExtInst, typeId, operands);
-    if (writer.parent.checked.size < writer.parent.checked.add(call.callee).size)
-      checkCall(writer, call, meaning, typeId, operands.slice(2));
-    return { id, type: call.type };
-  }
   if (entry.category === 'Constant-Creation' && entry.value !== Op.SizeOf) return moduleConstant(writer, call, meaning);
   const op = set ? Op.ExtInst : entry.value;
   const resultSlot =
@@ -195,11 +210,8 @@ export function writeSpirvCall(writer: FunctionWriter, call: CallInst, meaning: 
   if (signedInput) operands[2] = writer.emit(Op.Bitcast, signedInput, [operands[2]]);
   const signedResult =
     entry.category === 'Image' && TEXEL_RESULT.test(entry.name) && signedTexel(writer, call.operands[0], type);
-  const id = writer.emit(
-    op,
-    signedResult || typeId,
-    set ? [builder.importSet(set), entry.value, ...operands] : operands,
-  );
+  const words = set ? [builder.importSet(set), entry.value, ...operands] : operands;
+  const id = writer.emit(op, signedResult || typeId, words);
   checkCall(writer, call, meaning, typeId, operands);
   if (op === Op.SampledImage) checkSampledImageUses(call);
   if (
@@ -210,7 +222,20 @@ export function writeSpirvCall(writer: FunctionWriter, call: CallInst, meaning: 
     builder.requirements.extension(RELAXED_PRINTF, 'a format that is not in constant memory');
   if (signedResult) return writer.compute(Op.Bitcast, type, [id]);
 
-  for (const postfix of entry.category === 'Conversion' ? postfixes : []) {
+  const isDecorated = entry.category === 'Conversion' && postfixes.length > 0;
+  if (!isDecorated && !signedInput && !call.functionType.variadic && call.functionType.parts.every(isPlain)) {
+    const takesAnyValues = set !== undefined && entry.operands.every(isId);
+    writer.parent.precedents.set(call.callee, {
+      call,
+      op,
+      type,
+      typeId,
+      operands: words,
+      start: set ? 2 : 0,
+      takesAnyValues,
+    });
+  }
+  for (const postfix of isDecorated ? postfixes : []) {
     if (postfix === 'sat' && !entry.name.startsWith('Sat')) builder.decorate(id, Decoration.SaturatedConversion);
     const rounding = enumerants('FPRoundingMode')!.get(postfix.toUpperCase());
     if (rounding) builder.decorate(id, Decoration.FPRoundingMode, rounding.value);

@@ -73,6 +73,7 @@ function checkTarget({ builder }: ModuleWriter, id: Id, decoration: Decoration):
 
 /** Writes a `!spirv.Decorations` list. Linkage is left to the global's own. */
 export function writeDecorations(writer: ExpressionWriter, id: Id, list: MDNode | undefined): void {
+  if (!list) return;
   for (const node of childNodes(list)) {
     const { words, hasIds } = nodeOperands(writer, node, 0, [{ kind: 'Decoration', optional: false, repeated: false }]);
     checkTarget(writer.parent, id, words[0]);
@@ -102,8 +103,10 @@ export function writeFlags(writer: ModuleWriter, source: Instruction, { id, op }
   const { builder, environment } = writer;
   if (!(source.flags & DECORATED_FLAGS)) return;
   if (source.info.domain === 'int') {
-    for (const [flag, decoration] of WRAP_DECORATIONS) {
-      if (source.hasFlag(flag) && allows(writer, 'Decoration', decoration)) builder.decorate(id, decoration);
+    for (let index = 0; index < WRAP_DECORATIONS.length; index++) {
+      const { 0: flag, 1: decoration } = WRAP_DECORATIONS[index];
+      if (source.flags & flag && allows(writer, 'Decoration', decoration))
+        builder.annotate(Op.Decorate, [id, decoration]);
     }
     return;
   }
@@ -118,17 +121,25 @@ export function writeFlags(writer: ModuleWriter, source: Instruction, { id, op }
   builder.decorate(id, Decoration.FPFastMathMode, mode);
 }
 
+const WRITTEN_ATTRIBUTES = new Set([
+  'captures',
+  ...[...PARAMETER_ATTRIBUTES, ...PARAMETER_SIZES].map(([name]) => name),
+]);
+const isWritten = ({ name }: { name: string }): boolean => WRITTEN_ATTRIBUTES.has(name);
+
 /** The attributes of a parameter, or of a function's result. */
 export function writeAttributes(writer: ModuleWriter, id: Id, attributes: AttributeSet, isParameter: boolean): void {
-  if (attributes.isEmpty) return;
-  for (const [name, value] of PARAMETER_ATTRIBUTES) {
+  if (!attributes.items.some(isWritten)) return;
+  for (let index = 0; index < PARAMETER_ATTRIBUTES.length; index++) {
+    const { 0: name, 1: value } = PARAMETER_ATTRIBUTES[index];
     const isSet = attributes.has(name) || (name === 'nocapture' && attributes.get('captures')?.value === 'none');
-    if (isSet && (isParameter || name.endsWith('ext'))) writer.builder.decorate(id, Decoration.FuncParamAttr, value);
+    if (isSet && (isParameter || name.endsWith('ext')))
+      writer.builder.annotate(Op.Decorate, [id, Decoration.FuncParamAttr, value]);
   }
   for (const [name, decoration] of isParameter ? PARAMETER_SIZES : []) {
     const size = attributes.get(name)?.value;
     if (typeof size === 'number' && size < 2 ** 32 && allows(writer, 'Decoration', decoration))
-      writer.builder.decorate(id, decoration, size);
+      writer.builder.annotate(Op.Decorate, [id, decoration, size]);
   }
 }
 

@@ -107,43 +107,38 @@ export abstract class ExpressionWriter {
   }
 
   expression(inst: Instruction): Operand {
-    if (inst.isBinary()) return this.binary(inst);
-    if (inst.isCast()) return this.cast(inst);
+    if (inst.is('extractelement')) return this.lane(inst, inst.vector, undefined, inst.index);
+    if (inst.is('insertelement')) return this.lane(inst, inst.vector, inst.value, inst.index);
     if (inst.is('getelementptr')) return this.accessChain(inst);
+    if (inst.isCast()) return this.cast(inst);
     if (inst.is('icmp')) return this.compareIntegers(inst);
     if (inst.is('fcmp')) return this.compareFloats(inst);
     if (inst.is('select')) return this.select(inst);
+    if (inst.is('shufflevector')) return this.direct(Op.VectorShuffle, inst, inst.mask);
+    if (inst.isBinary()) return this.binary(inst);
     if (inst.is('fneg')) return this.direct(Op.FNegate, inst);
-    if (inst.is('extractelement')) return this.lane(inst, inst.vector, undefined, inst.index);
-    if (inst.is('insertelement')) return this.lane(inst, inst.vector, inst.value, inst.index);
     if (inst.is('extractvalue')) return this.member(inst, inst.aggregate, undefined, inst.path);
     if (inst.is('insertvalue')) return this.member(inst, inst.aggregate, inst.value, inst.path);
-    if (inst.is('shufflevector'))
-      return this.direct(
-        Op.VectorShuffle,
-        inst,
-        inst.mask.map((lane) => (lane < 0 ? UNDEFINED_LANE : lane)),
-      );
     throw new SpirvError(`InvalidInstruction: Can't translate llvm instruction: '${inst.opcode}' has no SPIR-V form`);
   }
 
-  private direct(op: Op | undefined, inst: Instruction, literals: readonly number[] = []): Operand {
+  private direct(op: Op | undefined, inst: Instruction, lanes?: readonly number[]): Operand {
     const { types } = this.parent;
-    const type = types.id(inst.type);
-    const operands: number[] = [];
-    for (const operand of inst.operands) {
-      if (operand.type.kind === 'vector' && !types.isVector(operand.type)) op = undefined;
-      operands.push(this.id(operand));
-    }
-    if (op === undefined)
-      throw new SpirvError(`'${inst.opcode}' of ${inst.operands[0].type} must be lowered first: it has no SPIR-V form`);
-    if (inst.operands[0].type.scalar === BFLOAT && (inst.info.domain === 'float' || inst.is('fcmp')) && !inst.isCast())
+    const given = inst.operands;
+    const { type } = given[0];
+    const typeId = types.id(inst.type);
+    if (op === undefined || (type.kind === 'vector' && !types.isVector(type)))
+      throw new SpirvError(`'${inst.opcode}' of ${type} must be lowered first: it has no SPIR-V form`);
+    if (type.scalar === BFLOAT && (inst.info.domain === 'float' || inst.is('fcmp')) && !inst.isCast())
       throw new SpirvError(`'${inst.opcode}' of bfloat has no SPIR-V form; compute in float`);
-    for (const literal of literals) operands.push(literal);
-    return { id: this.emit(op, type, operands), type: inst.type };
+    const first = this.operand(given[0]).id;
+    const operands = given.length === 1 ? [first] : [first, this.operand(given[1]).id];
+    if (given.length > 2) operands.push(this.id(given[2]));
+    if (lanes) for (let at = 0; at < lanes.length; at++) operands.push(lanes[at] < 0 ? UNDEFINED_LANE : lanes[at]);
+    return { id: this.emit(op, typeId, operands), type: inst.type };
   }
 
-  private binary(inst: BinaryInst): Operand {
+  protected binary(inst: BinaryInst): Operand {
     return this.direct((inst.type.scalar === I1 ? BOOLEAN_OPS : DIRECT_OPS)[inst.opcode], inst);
   }
 
@@ -278,7 +273,11 @@ export abstract class ExpressionWriter {
   private lane(inst: Instruction, vector: Value, value: Value | undefined, index: Value): Operand {
     const position = numberOf(index);
     if (index instanceof Undef || (position ?? 0) >= memberCount(vector.type)) return this.operand(undef(inst.type));
-    if (position !== undefined) return this.member(inst, vector, value, [position]);
+    if (position !== undefined) {
+      if (!vector.type.bits) return this.member(inst, vector, value, [position]);
+      if (!value) return this.compute(Op.CompositeExtract, inst.type, [this.id(vector), position]);
+      return this.compute(Op.CompositeInsert, inst.type, [this.id(value), this.id(vector), position]);
+    }
     return this.direct(value ? Op.VectorInsertDynamic : Op.VectorExtractDynamic, inst);
   }
 

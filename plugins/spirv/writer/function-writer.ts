@@ -4,6 +4,7 @@ import {
   addressSpaceOf,
   type AllocaInst,
   arrayType,
+  type BinaryInst,
   type Block,
   type CallInst,
   Constant,
@@ -32,7 +33,7 @@ import { spirvFunction } from '../../../passes/spirv/dialect.ts';
 import { Decoration, MemoryAccess, Op, StorageClass } from '../../../passes/spirv/enums.generated.ts';
 import { encodeNumber, appendAll, type Id, SpirvError, type SpirvInst } from '../module.ts';
 import { READ_ONLY_STORAGE } from '../storage-classes.ts';
-import { writeSpirvCall } from './calls.ts';
+import { followPrecedent, writeSpirvCall } from './calls.ts';
 import { alignmentWord, writeDecorations, writeFlags } from './decorations.ts';
 import { ExpressionWriter, type Operand } from './expressions.ts';
 import type { DeclaredFunction, ModuleWriter } from './module-writer.ts';
@@ -43,6 +44,8 @@ interface WrittenBlock {
   readonly label: Id;
   readonly body: SpirvInst[];
   readonly exit: SpirvInst[];
+  /** The phi that last took a value from here. */
+  lastPhi: PhiInst | undefined;
 }
 
 export class FunctionWriter extends ExpressionWriter {
@@ -66,7 +69,7 @@ export class FunctionWriter extends ExpressionWriter {
     this.blocks = fn.blocks.map((block) => {
       const label = parent.builder.newId();
       if (block.name) parent.builder.name(label, block.name);
-      return { label, body: [], exit: [] };
+      return { label, body: [], exit: [], lastPhi: undefined };
     });
   }
 
@@ -140,18 +143,23 @@ export class FunctionWriter extends ExpressionWriter {
   private writeBlock(block: Block, written: WrittenBlock): void {
     this.output = written.body;
     this.line = undefined;
-    for (let inst = block.first; inst; inst = inst.next)
-      if (!inst.isDebug()) this.instruction((this.current = inst), written);
+    const last = block.last!;
+    for (let inst = block.first!; ; inst = inst.next!) {
+      if (inst.isDebug()) continue;
+      this.current = inst;
+      if ((inst.debugLoc || this.line) && !inst.is('alloca', 'phi')) this.sourceLine(inst.debugLoc);
+      if (inst === last) return this.terminator(inst, written);
+      this.instruction(inst);
+    }
   }
 
-  private instruction(inst: Instruction, block: WrittenBlock): void {
+  private instruction(inst: Instruction): void {
     const { builder, isKernel } = this.parent;
-    if ((inst.debugLoc || this.line) && !inst.is('alloca', 'phi')) this.sourceLine(inst.debugLoc);
-    if (inst.isTerminator) return this.terminator(inst, block);
     const firstNewId = builder.nextId;
     const result = this.translate(inst);
     if (!result) return;
-    this.define(inst, result);
+    this.values.set(inst, result);
+    if (!inst.flags && !inst.name && !inst.attachments.length) return;
     // Some instructions yield a value that exists already, and that is not theirs to name or decorate.
     const isOwn = result.id >= firstNewId && !builder.isDeclared(result.id);
     if (inst.attachments.length && (isOwn || inst.is('call')))
@@ -163,6 +171,8 @@ export class FunctionWriter extends ExpressionWriter {
 
   private translate(inst: Instruction): Operand | undefined {
     switch (inst.info.form) {
+      case Form.binary:
+        return this.binary(inst as BinaryInst);
       case Form.call:
         return this.call(inst as CallInst);
       case Form.load:
@@ -187,6 +197,9 @@ export class FunctionWriter extends ExpressionWriter {
 
   private call(call: CallInst): Operand | undefined {
     if (this.parent.environment.call?.(call, this)) return this.values.get(call);
+    const precedent = this.parent.precedents.get(call.callee);
+    const followed = precedent && followPrecedent(this, call, precedent);
+    if (followed) return followed.type === VOID ? undefined : followed;
     const meaning = spirvFunction(call.callee);
     if (meaning) return writeSpirvCall(this, call, meaning);
     const callee = call.callee instanceof GlobalAlias ? call.callee.target : call.callee;
@@ -295,34 +308,39 @@ export class FunctionWriter extends ExpressionWriter {
   private completePhi(phi: PhiInst, operands: number[]): void {
     this.current = phi;
     const { type } = this.operand(phi);
-    const seen = new Set<Block>();
-    phi.incomingBlocks.forEach((block, index) => {
-      if (seen.has(block)) return;
-      seen.add(block);
-      this.output = this.blocks[block.index].body;
-      operands.push(this.idAs(phi.operands[index], type), this.label(block));
-    });
+    const { incomingBlocks } = phi;
+    for (let index = 0; index < incomingBlocks.length; index++) {
+      const from = this.blocks[incomingBlocks[index].index];
+      if (from.lastPhi === phi) continue;
+      from.lastPhi = phi;
+      this.output = from.body;
+      operands.push(this.idAs(phi.operands[index], type), from.label);
+    }
   }
 
   private terminator(inst: Instruction, { exit }: WrittenBlock): void {
-    const [op, operands] = this.exitOf(inst);
+    const created = this.exitOf(inst);
     if (this.merge) exit.push(this.merge);
     this.merge = undefined;
-    exit.push(this.parent.builder.create(op, 0, operands));
+    exit.push(created);
   }
 
-  private exitOf(inst: Instruction): [Op, number[]] {
-    if (inst.is('ret'))
-      return inst.value ? [Op.ReturnValue, [this.idAs(inst.value, this.declared.type.result)]] : [Op.Return, []];
-    if (inst.is('switch')) return [Op.Switch, this.switchOperands(inst)];
-    if (inst.is('unreachable')) return [Op.Unreachable, []];
-    if (!inst.is('br'))
-      throw new SpirvError(`InvalidInstruction: Can't translate llvm instruction: '${inst.opcode}' has no SPIR-V form`);
-    const [first, second] = inst.successors.map((block) => this.label(block));
-    // SPIR-V 1.6 forbids a conditional branch with one target.
-    if (inst.condition && first !== second) return [Op.BranchConditional, [this.id(inst.condition), first, second]];
-    if (this.merge?.op === Op.SelectionMerge) this.merge = undefined;
-    return [Op.Branch, [first]];
+  private exitOf(inst: Instruction): SpirvInst {
+    const { builder } = this.parent;
+    if (inst.is('br')) {
+      const { successors, condition } = inst;
+      const first = this.label(successors[0]);
+      // SPIR-V 1.6 forbids a conditional branch with one target.
+      if (condition && successors[0] !== successors[1])
+        return builder.create(Op.BranchConditional, 0, [this.id(condition), first, this.label(successors[1])]);
+      if (this.merge?.op === Op.SelectionMerge) this.merge = undefined;
+      return builder.create(Op.Branch, 0, [first]);
+    }
+    if (inst.is('ret') && inst.value)
+      return builder.create(Op.ReturnValue, 0, [this.idAs(inst.value, this.declared.type.result)]);
+    if (inst.is('switch')) return builder.create(Op.Switch, 0, this.switchOperands(inst));
+    if (inst.is('ret', 'unreachable')) return builder.create(inst.is('ret') ? Op.Return : Op.Unreachable, 0, []);
+    throw new SpirvError(`InvalidInstruction: Can't translate llvm instruction: '${inst.opcode}' has no SPIR-V form`);
   }
 
   private switchOperands(inst: SwitchInst): number[] {

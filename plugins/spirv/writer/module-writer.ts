@@ -18,6 +18,7 @@ import { AddressingModel, Capability, Op, StorageClass } from '../../../passes/s
 import { instructions } from '../../../passes/spirv/grammar.ts';
 import { Section, SpirvBuilder } from '../builder.ts';
 import { encodeString, type Id, SpirvError, type SpirvInst, type SpirvModule } from '../module.ts';
+import type { Precedent } from './calls.ts';
 import { ConstantWriter } from './constants.ts';
 import { functionControl, nodeOperands, writeAttributes, writeDecorations, writeLinkage } from './decorations.ts';
 import type { Environment } from './environment.ts';
@@ -39,8 +40,8 @@ export class ModuleWriter {
   readonly constants = new ConstantWriter(this);
   readonly isKernel: boolean;
   readonly isLogical: boolean;
-  /** The callees whose calls are all alike, and have been checked. */
-  readonly checked = new Set<Value>();
+  /** By the callee. */
+  readonly precedents = new Map<Value, Precedent>();
   private readonly entryPoints: Set<Func>;
   /** In the order of their first mention, which is the order in which they are written. */
   private readonly functions = new Map<Func, DeclaredFunction>();
@@ -76,11 +77,12 @@ export class ModuleWriter {
 
   /** The operands of the OpLine for a `DILocation` or `DISubprogram`. */
   lineOperands(location: MDNode | undefined): number[] | undefined {
-    const file = location?.node('file') ?? location?.node('scope')?.node('file');
-    const [line, name, directory] = [location?.number('line'), file?.string('filename'), file?.string('directory')];
+    if (!location) return undefined;
+    const file = location.node('file') ?? location.node('scope')?.node('file');
+    const [line, name, directory] = [location.number('line'), file?.string('filename'), file?.string('directory')];
     if (!line || name === undefined) return undefined;
     const path = directory && !/^([a-z]:)?[\\/]/i.test(name) ? `${directory}/${name}` : name;
-    return [this.builder.string(path), line, location!.number('column') ?? 0];
+    return [this.builder.string(path), line, location.number('column') ?? 0];
   }
 
   declareFunction(fn: Func): DeclaredFunction {
@@ -112,7 +114,8 @@ export class ModuleWriter {
       environment.finish?.(this);
       if (!this.entryPoints.size) builder.capability(Capability.Linkage);
       // Last, since what an entry point lists depends on the version.
-      for (const fn of this.entryPoints) this.writeEntryPoint(fn, builder.requirements.resolve().version);
+      const { version } = builder.requirements.resolve();
+      for (const fn of this.entryPoints) this.writeEntryPoint(fn, version);
       return builder.finish(environment.generator);
     });
   }
@@ -150,11 +153,10 @@ export class ModuleWriter {
       const parameter = builder.create(Op.FunctionParameter, types.id(param), []);
       written.push(parameter);
       if (fn.args[index].name) builder.name(parameter.id, fn.args[index].name);
-      writeDecorations(this.constants, parameter.id, decorations[index]);
+      if (index < decorations.length) writeDecorations(this.constants, parameter.id, decorations[index]);
       // That an unused pointer is not accessed goes without saying, and readers up to LLVM 15 abort when it is said.
-      const attributes = fn.args[index].isUsed
-        ? fn.attributes.param(index)
-        : fn.attributes.param(index).without('readnone');
+      const given = fn.attributes.param(index);
+      const attributes = given.has('readnone') && !fn.args[index].isUsed ? given.without('readnone') : given;
       if (isKernel && param.kind !== 'target') writeAttributes(this, parameter.id, attributes, true);
       return { id: parameter.id, type: param };
     });

@@ -24,7 +24,7 @@ import {
   type StorageClass,
 } from '../../../passes/spirv/enums.generated.ts';
 import { FIRST_VERSION, type Version } from '../../../passes/spirv/grammar.ts';
-import { openclPointeeHint } from '../../../passes/generic/convert/opencl-pointees.ts';
+import { kernelArgument, openclPointeeHint } from '../../../passes/generic/convert/opencl-pointees.ts';
 import { instructionPointeeHint } from '../../../passes/spirv/pointees.ts';
 import { blockPointeeHint } from '../../../passes/opencl/builtins/enqueue.ts';
 import { SpirvTarget } from '../../../passes/spirv/target.ts';
@@ -104,7 +104,7 @@ class OpenclEnvironment implements Environment {
     const type = this.pointees.typeOf(value);
     if (!(value instanceof Argument) || !value.parent.isKernel || type.kind !== 'pointer' || type.pointee !== I8)
       return type;
-    const declared = openclPointeeHint(value.parent)?.params[value.index];
+    const declared = kernelArgument(value.parent, value.index);
     return declared?.kind === 'pointer' ? pointerType(type.addressSpace, declared.pointee) : type;
   }
 

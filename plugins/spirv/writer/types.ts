@@ -97,13 +97,14 @@ export class TypeWriter {
   /** With `laidOut`, the variant that states its offsets and strides. */
   id(type: Type, laidOut = false): Id {
     const isVariant = laidOut && (type.kind === 'array' || type.kind === 'struct');
-    const cache = isVariant ? this.laidOut : this.plain;
-    let id = cache.get(type);
-    if (id === undefined) {
-      const same = concrete(type);
-      cache.set(type, (id = same === type ? this.declare(type, isVariant) : this.id(same, isVariant)));
-      while (!this.open.size && this.forwarded.length) this.completePointer(this.forwarded.pop()!);
-    }
+    return (isVariant ? this.laidOut : this.plain).get(type) ?? this.add(type, isVariant);
+  }
+
+  private add(type: Type, isVariant: boolean): Id {
+    const same = concrete(type);
+    const id = same === type ? this.declare(type, isVariant) : this.id(same, isVariant);
+    (isVariant ? this.laidOut : this.plain).set(type, id);
+    while (!this.open.size && this.forwarded.length) this.completePointer(this.forwarded.pop()!);
     return id;
   }
 
