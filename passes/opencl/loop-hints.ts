@@ -1,5 +1,5 @@
 /**
- * Hands `#pragma unroll` on to the driver, as the control mask of a loop's merge instruction.
+ * Hands `#pragma unroll` and `#pragma ivdep` on to the driver, as the control mask of a loop's merge instruction.
  *
  *   br label %header, !llvm.loop !{!"llvm.loop.unroll.disable"}   ->   call @__spirv_LoopMerge(%exit, %latch, DontUnroll)
  */
@@ -18,13 +18,30 @@ import {
 } from 'passmill';
 import { childNodes, isSpirvCall, spirvCall } from '../spirv/dialect.ts';
 import { LoopControl } from '../spirv/enums.generated.ts';
+import { enumerants } from '../spirv/grammar.ts';
 import { SpirvTarget } from '../spirv/target.ts';
 
-export const UNROLL = {
-  disable: 'llvm.loop.unroll.disable',
-  enable: 'llvm.loop.unroll.enable',
-  full: 'llvm.loop.unroll.full',
-  count: 'llvm.loop.unroll.count',
+/** By the bit, in the order of the operands. For both directions. Those that `counts` take a number. */
+export const LOOP_HINTS: readonly { name: string; control: LoopControl; counts?: boolean }[] = [
+  { name: 'llvm.loop.unroll.enable', control: LoopControl.Unroll },
+  { name: 'llvm.loop.unroll.disable', control: LoopControl.DontUnroll },
+  { name: 'llvm.loop.ivdep.enable', control: LoopControl.DependencyInfinite },
+  { name: 'llvm.loop.ivdep.safelen', control: LoopControl.DependencyLength, counts: true },
+  { name: 'llvm.loop.unroll.count', control: LoopControl.PartialCount, counts: true },
+];
+
+/** The hints that one of the table says as well. */
+function usualName(hint: MDNode): string | undefined {
+  const name = hint.string(0);
+  if (name === 'llvm.loop.unroll.full') return 'llvm.loop.unroll.enable';
+  return name === 'llvm.loop.unroll.count' && hint.number(1) === 1 ? 'llvm.loop.unroll.disable' : name;
+}
+
+/** The controls that each may not come with. */
+const OVERRIDDEN_BY: Partial<Record<LoopControl, number>> = {
+  [LoopControl.Unroll]: LoopControl.DontUnroll,
+  [LoopControl.DependencyLength]: LoopControl.DependencyInfinite,
+  [LoopControl.PartialCount]: LoopControl.DontUnroll,
 };
 
 @pass({
@@ -64,13 +81,18 @@ export class LoopHints implements FunctionPass {
     }
   }
 
+  /** The mask, then its operands. */
   private control(hints: MDNode | undefined): number[] | undefined {
-    for (const hint of childNodes(hints)) {
-      const [name, count] = [hint.string(0), hint.number(1)];
-      if (name === UNROLL.disable || (name === UNROLL.count && count === 1)) return [LoopControl.DontUnroll];
-      if (name === UNROLL.enable || name === UNROLL.full) return [LoopControl.Unroll];
-      if (name === UNROLL.count && count && this.target.maxVersion >= 0x10400) return [LoopControl.PartialCount, count];
-    }
-    return undefined;
+    const given = new Map(childNodes(hints).map((hint) => [usualName(hint), hint.number(1)]));
+    const found = LOOP_HINTS.filter(
+      ({ name, control, counts }) =>
+        (counts ? given.get(name) : given.has(name)) &&
+        enumerants('LoopControl')!.get(control)!.version <= this.target.maxVersion,
+    );
+    const maskOf = (some: typeof LOOP_HINTS): number => some.reduce((mask, { control }) => mask | control, 0);
+    const kept = found.filter(({ control }) => !(maskOf(found) & (OVERRIDDEN_BY[control] ?? 0)));
+    return kept.length
+      ? [maskOf(kept), ...kept.flatMap(({ name, counts }) => (counts ? given.get(name)! : []))]
+      : undefined;
   }
 }

@@ -33,8 +33,7 @@ export class OpenclToSpirv implements ModulePass {
       if (mayBeBuiltin && fn.attributes.result.has('nofpclass') && fn.returnType.scalar.kind === 'float')
         for (const call of fn.callers) addImpliedFlags(call, fn, instruction?.entry.name ?? name);
       try {
-        if (instruction)
-          rewriteBuiltin(fn, (family) => (instruction.set ? undefined : family.tidy?.(instruction, this.target)));
+        if (instruction) rewriteBuiltin(fn, (family) => family.tidy?.(instruction, this.target));
         else if (mayBeBuiltin) rewriteBuiltin(fn, (family) => family.toSpirv(name, this.target));
       } catch (error) {
         // The rewrites take the builtin's signature for granted, and a declaration may have any.

@@ -23,7 +23,16 @@ import {
 import { BuiltinOptions, OpenclFromSpirv } from '../../passes/opencl/from-spirv.ts';
 import { REGULARIZING } from '../../passes/opencl/pipeline.ts';
 import { SpirvTarget } from '../../passes/spirv/target.ts';
-import { aboutFile, BINARY, formatOf, loadSpirv, readAsIr, SPIRV_OPTIONS, WORD_TEXT } from '../spirv/formats.ts';
+import {
+  aboutFile,
+  ASSEMBLY,
+  BINARY,
+  formatOf,
+  loadSpirv,
+  readAsIr,
+  SPIRV_OPTIONS,
+  WORD_TEXT,
+} from '../spirv/formats.ts';
 import type { SpirvModule } from '../spirv/module.ts';
 import { describeModule, describeSpecConstants } from './reports.ts';
 
@@ -31,6 +40,7 @@ const Modes = options({
   reverse: option.switch('r', 'Translate SPIR-V to LLVM IR'),
   regularize: option.switch('s', 'Only rewrite the types and operations that SPIR-V lacks, and write LLVM IR'),
   text: option.switch('spirv-text', 'Write SPIR-V as lines of decimal words'),
+  assembly: option.switch('spirv-tools-dis', 'Write SPIR-V as the assembly of spirv-dis'),
   toText: option.switch('to-text', 'Convert a SPIR-V module to lines of decimal words'),
   toBinary: option.switch('to-binary', 'Convert a SPIR-V module to its binary form'),
   specConstantInfo: option.switch('spec-const-info', "List a SPIR-V module's specialization constants"),
@@ -110,7 +120,7 @@ function recipe(request: Request): DriverRecipe | Promise<DriverRecipe> {
   }
   const read: DriverRecipe['read'] = (source, session) => readIr(source, session, request);
   if (modes.regularize) return toIr(request, '.regularized', { steps: [...request.steps, REGULARIZING], read });
-  const format = formatOf(text ? WORD_TEXT : BINARY);
+  const format = formatOf(modes.assembly ? ASSEMBLY : text ? WORD_TEXT : BINARY);
   return { steps: request.steps, read, format, defaultOutput: besideInput(format.extensions[0]) };
 }
 

@@ -72,7 +72,7 @@ export const BINARY: Form = {
   encode: writeBinary,
 };
 export const WORD_TEXT = textForm('spirv-text', '.spt', isWordText, readWordText, writeWordText);
-const ASSEMBLY = textForm(
+export const ASSEMBLY = textForm(
   'spirv-asm',
   '.spvasm',
   (text) => /^\s*OpCapability\s/.test(text),

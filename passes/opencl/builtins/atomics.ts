@@ -4,6 +4,7 @@ import {
   Builder,
   I1,
   I32,
+  I64,
   int,
   intType,
   numberOf,
@@ -106,7 +107,7 @@ function raiseLegacy(access: Access): Value {
   const { site, operation, held, isUnsigned, values } = access;
   const call = (name: string, operands: readonly Value[]): Value =>
     site.opencl(
-      `${held.bits === 64 ? 'atom' : 'atomic'}_${name}`,
+      `${held === I64 ? 'atom' : 'atomic'}_${name}`,
       [
         qualified(site.arg(0), { isVolatile: true, pointee: heldSource(access) }),
         ...operands.map((value) => withSign(value, isUnsigned)),

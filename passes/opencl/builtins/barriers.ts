@@ -10,6 +10,12 @@ const BARRIERS: Readonly<Record<string, { execution: Scope; memory: MemoryScope 
   sub_group_barrier: { execution: Scope.Subgroup, memory: MemoryScope.SubGroup },
 };
 
+/** The two halves of Intel's split barrier. */
+const SPLIT_BARRIERS = [
+  { name: 'intel_work_group_barrier_arrive', instruction: 'ControlBarrierArriveINTEL', order: MemoryOrder.Release },
+  { name: 'intel_work_group_barrier_wait', instruction: 'ControlBarrierWaitINTEL', order: MemoryOrder.Acquire },
+];
+
 const FENCE_ORDERS: Readonly<Record<string, MemoryOrder>> = {
   mem_fence: MemoryOrder.AcquireRelease,
   read_mem_fence: MemoryOrder.Acquire,
@@ -21,13 +27,14 @@ const semantics = ({ b }: Site, flags: Value, order: Value | MemoryOrder): Value
   b.or(toSpirvValue(b, FENCES, flags), toSpirvValue(b, ORDERS, order));
 
 const fromControlBarrier =
-  (hasScopes: boolean): Rewrite =>
+  (hasScopes: boolean, splitName?: string): Rewrite =>
   (site) => {
     const { b } = site;
     const [execution, memory, fenced] = site.args;
     const isSubgroup = numberOf(execution) === Scope.Subgroup;
+    if (splitName && isSubgroup) return undefined;
     const scope = hasScopes || isSubgroup ? [typed(toOpenclValue(b, SCOPES, memory), 'memory_scope')] : [];
-    const name = isSubgroup ? 'sub_group_barrier' : hasScopes ? 'work_group_barrier' : 'barrier';
+    const name = splitName ?? (isSubgroup ? 'sub_group_barrier' : hasScopes ? 'work_group_barrier' : 'barrier');
     return site.opencl(name, [typed(toOpenclValue(b, FENCES, fenced), 'uint'), ...scope]);
   };
 
@@ -50,7 +57,18 @@ const fromMemoryBarrier =
   };
 
 export const BARRIER: Family = {
-  toSpirv(name) {
+  toSpirv(name, target) {
+    const half = SPLIT_BARRIERS.find((known) => known.name === name);
+    if (half && target.allowsExtension('SPV_INTEL_split_barrier')) {
+      return (site) => {
+        const [flags, scope = MemoryScope.WorkGroup] = site.args;
+        return site.spirv(half.instruction, [
+          Scope.Workgroup,
+          toSpirvValue(site.b, SCOPES, scope),
+          semantics(site, flags, half.order),
+        ]);
+      };
+    }
     const [barrier, order] = [rowOf(BARRIERS, name), rowOf(FENCE_ORDERS, name)];
     if (barrier) {
       return (site) => {
@@ -71,7 +89,8 @@ export const BARRIER: Family = {
   },
 
   toOpencl({ entry: { name } }, version) {
-    if (name === 'ControlBarrier') return fromControlBarrier(version !== 'CL1.2');
+    const half = SPLIT_BARRIERS.find(({ instruction }) => instruction === name);
+    if (name === 'ControlBarrier' || half) return fromControlBarrier(version !== 'CL1.2', half?.name);
     return name === 'MemoryBarrier' ? fromMemoryBarrier(version !== 'CL1.2') : undefined;
   },
 };

@@ -7,6 +7,7 @@ import { BARRIER } from './barriers.ts';
 import { CONVERSION } from './conversions.ts';
 import { ENQUEUE } from './enqueue.ts';
 import { EVENTS } from './events.ts';
+import { EXTENSIONS } from './extensions.ts';
 import { GROUP } from './groups.ts';
 import { IMAGE } from './images.ts';
 import { MATH } from './math.ts';
@@ -25,6 +26,7 @@ const FAMILIES: readonly Family[] = [
   EVENTS,
   ENQUEUE,
   MATH,
+  EXTENSIONS,
 ];
 
 /** Rewrites the calls of a declaration with the first rewrite that a family offers. */

@@ -1,6 +1,7 @@
 /** The builtins of the OpenCL.std extended instruction set, dot products and bit fields. */
-import { I32, memberCount, numberOf, type Value } from 'passmill';
+import { I32, irTypeOfSource, memberCount, numberOf, type Value } from 'passmill';
 import { enumerants, extendedSet } from '../../spirv/grammar.ts';
+import type { SpirvTarget } from '../../spirv/target.ts';
 import {
   type Family,
   keyOf,
@@ -122,8 +123,19 @@ function fromBitOperation(name: string, { args, b }: Site): Typed[] {
   );
 }
 
+/** An untyped pointer does not tell how large its elements are, so the instruction for it counts bytes. */
+const prefetchBytes: Rewrite = (site) => {
+  const { source } = site.arg(0);
+  const element = source.kind === 'pointer' ? irTypeOfSource(source.pointee) : undefined;
+  const size = element?.bits ? site.b.module.dataLayout.allocSize(element) : 1;
+  return site.spirv('UntypedPrefetchKHR', [site.args[0], size > 1 ? site.b.mul(site.args[1], size) : site.args[1]]);
+};
+
+const untypedPrefetch = (name: string, target: SpirvTarget): Rewrite | undefined =>
+  name === 'prefetch' && target.allowsExtension('SPV_KHR_untyped_pointers') ? prefetchBytes : undefined;
+
 export const MATH: Family = {
-  toSpirv(name) {
+  toSpirv(name, target) {
     const access = VECTOR_ACCESS.exec(name);
     if (access) return toVectorAccess(access);
     const dot = /^dot(_acc_sat)?(?:_4x8packed_([su]{2})_u?int)?$/.exec(name);
@@ -132,8 +144,12 @@ export const MATH: Family = {
     if (bitOperation) return (site) => site.spirv(bitOperation, site.args);
     // These are the instructions' own names, which a program is free to use.
     if (/^([su]_|v(load|store))/.test(name) || keyOf(FLOAT_NAMES, name)) return undefined;
-    return isExtended(name) || isExtended(`s_${name}`) ? toExtended(name) : undefined;
+    return isExtended(name) || isExtended(`s_${name}`)
+      ? (untypedPrefetch(name, target) ?? toExtended(name))
+      : undefined;
   },
+
+  tidy: ({ entry }, target) => untypedPrefetch(entry.name, target),
 
   toOpencl({ entry: { name }, set }) {
     if (set === 'OpenCL.std') {

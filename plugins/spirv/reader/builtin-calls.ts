@@ -19,6 +19,7 @@ import {
 } from 'passmill';
 import { CONVERSIONS } from '../../../passes/opencl/builtins/conversions.ts';
 import { eventArguments } from '../../../passes/opencl/builtins/events.ts';
+import { extensionArguments } from '../../../passes/opencl/builtins/extensions.ts';
 import { groupArguments } from '../../../passes/opencl/builtins/groups.ts';
 import { extendedArguments } from '../../../passes/opencl/builtins/math.ts';
 import {
@@ -52,7 +53,7 @@ const CAST_TARGETS: Partial<Record<StorageClass, string>> = {
 };
 /** Names that end in the result's type, since their arguments do not tell it. */
 const NAMES_RESULT =
-  /^(Image(Read|Sample|QuerySize)|vload|ConvertPtrToU|Convert[FSU]To[FSU]$|[FSU]Convert|SatConvert|[SU]+Dot)/;
+  /^(Image(Read|Sample|QuerySize)|vload|ConvertPtrToU|Convert[FSU]To[FSU]$|[FSU]Convert|SatConvert|[SU]+Dot|ReadClock|Subgroup\w*BlockRead)/;
 const BLOCK = { kind: 'block', result: parseSourceType('void'), params: [] } as const;
 
 const isBooleanVector = (type: Type): boolean => type.kind === 'vector' && type.element === I1;
@@ -101,7 +102,7 @@ function withSigns(name: string, isExtended: boolean, args: Typed[]): Typed[] {
   if (name === 'BuildNDRange' && args[0].value.type.kind === 'array') {
     return args.map(({ value, source }) => typed(value, { kind: 'pointer', pointee: source, addressSpace: 0 }));
   }
-  return eventArguments(name, groupArguments(name, args));
+  return extensionArguments(name, eventArguments(name, groupArguments(name, args)));
 }
 
 const isZeroExtended = (mask: Typed | undefined): boolean =>
@@ -125,7 +126,7 @@ function postfixes(
   if (!NAMES_RESULT.test(name) || !hasOpenclName(type)) return [];
   const isUnsigned = name.startsWith('Image')
     ? isZeroExtended(args[2])
-    : Object.hasOwn(CONVERSIONS, name) && CONVERSIONS[name].toUnsigned;
+    : name === 'ReadClockKHR' || (Object.hasOwn(CONVERSIONS, name) && CONVERSIONS[name].toUnsigned);
   const [rounding] = index.decoration(inst.id, Decoration.FPRoundingMode) ?? [];
   return [
     `R${openclSpelling(type, isUnsigned)}`,
@@ -138,9 +139,22 @@ function postfixes(
 export const setNameOf = ({ parent }: Scope, set: Id): string =>
   decodeString(parent.index.definition(set, Op.ExtInstImport).operands);
 
+/** The hints after the size have no place in OpenCL's `prefetch`. */
+function prefetchBytes(scope: Scope, { operands }: SpirvInst): Value {
+  const args = operands.slice(0, 2).map((id) => scope.value(id));
+  const size = scope.b.resize(args[1], scope.b.module.dataLayout.intPointerType(args[0].type));
+  return callBuiltin(
+    scope.b,
+    '__spirv_ocl_prefetch',
+    VOID,
+    extendedArguments('prefetch', [args[0], size].map(asTyped)),
+  );
+}
+
 /** With `resultSlot`, the call stores its result there. */
 export function callInstruction(scope: Scope, inst: SpirvInst, resultSlot?: Value): Value {
   const { b, parent } = scope;
+  if (inst.op === Op.UntypedPrefetchKHR) return prefetchBytes(scope, inst);
   const set = inst.op === Op.ExtInst ? setNameOf(scope, inst.operands[0]) : undefined;
   const prefix =
     set === undefined ? '' : Object.keys(EXTENDED_PREFIXES).find((start) => EXTENDED_PREFIXES[start] === set);

@@ -26,9 +26,9 @@ import {
 import { type InstructionDetails, verifyFunction } from 'passmill/low-level';
 import { SAMPLER_INITIALIZER, samplerBits } from '../../../passes/opencl/builtins/images.ts';
 import { callBuiltin, typed } from '../../../passes/opencl/builtins/site.ts';
-import { UNROLL } from '../../../passes/opencl/loop-hints.ts';
+import { LOOP_HINTS } from '../../../passes/opencl/loop-hints.ts';
 import { literalNode, temporary } from '../../../passes/spirv/dialect.ts';
-import { Decoration, FPFastMathMode, LoopControl, MemoryAccess, Op } from '../../../passes/spirv/enums.generated.ts';
+import { Decoration, FPFastMathMode, MemoryAccess, Op } from '../../../passes/spirv/enums.generated.ts';
 import { enumerants, enumerantsIn } from '../../../passes/spirv/grammar.ts';
 import { FAST_MATH_MODES, WRAP_DECORATIONS } from '../attributes.ts';
 import { decodeNumber, type Id, SpirvError, type SpirvInst } from '../module.ts';
@@ -72,13 +72,12 @@ function memoryDetails(operands: readonly number[], start: number): MemoryDetail
   return mask & MemoryAccess.Aligned ? { ...details, align: operands[start + 1] } : details;
 }
 
-function loopHints([, , control, ...operands]: readonly number[]): MDNode | undefined {
-  const hints: MDNode[] = [];
-  if (control & LoopControl.DontUnroll) hints.push(literalNode(UNROLL.disable));
-  else if (control & LoopControl.PartialCount) {
-    const before = enumerantsIn(enumerants('LoopControl')!, control & (LoopControl.PartialCount - 1))!;
-    hints.push(literalNode(UNROLL.count, operands[before.flatMap((entry) => entry.operands).length]));
-  } else if (control & LoopControl.Unroll) hints.push(literalNode(UNROLL.enable));
+function loopHints([, , mask, ...operands]: readonly number[]): MDNode | undefined {
+  const hints = enumerantsIn(enumerants('LoopControl')!, mask)!.flatMap(({ value, operands: { length } }) => {
+    const numbers = operands.splice(0, length);
+    const hint = LOOP_HINTS.find(({ control }) => control === value);
+    return hint ? literalNode(hint.name, ...numbers) : [];
+  });
   if (!hints.length) return undefined;
   const loop = tuple([null, ...hints], { distinct: true });
   loop.set(0, loop);
@@ -321,11 +320,17 @@ export class FunctionReader implements Scope {
     }
   }
 
-  private variable({ op, id, operands }: SpirvInst): Value {
+  private variable({ op, id, type, operands }: SpirvInst): Value {
     const align = this.parent.alignmentOf(id);
     const slot = this.b.alloca(pointeeOf(this, id), align ? { align } : {});
     const initializer = operands[op === Op.Variable ? 1 : 2];
     if (initializer) this.b.store(this.value(initializer), slot, { align: slot.align });
+    const struct = op === Op.Variable ? this.parent.types.pointeeId(type)! : operands[1];
+    for (const [member, text] of this.parent.index.memberAnnotations.get(struct) ?? []) {
+      if (slot.allocatedType.kind !== 'struct' || member >= memberCount(slot.allocatedType))
+        throw new SpirvError(`%${struct} has no member ${member} to annotate`);
+      this.parent.annotations.addToPointer(this.b, this.b.inboundsGep(slot.allocatedType, slot, [0, member]), text);
+    }
     return slot;
   }
 

@@ -37,6 +37,8 @@ export class ModuleIndex {
   readonly offsets: number[] = [];
   readonly extents = new Map<Id, Extent>();
   readonly entryNames = new Map<Id, string>();
+  /** The `UserSemantic` decorations of each struct's members. */
+  readonly memberAnnotations = new Map<Id, (readonly [member: number, text: string])[]>();
   private readonly names = new Map<Id, string>();
   private readonly decorations = new Map<Id, Decorated[]>();
   private readonly byOp = new Map<Op, SpirvInst[]>();
@@ -61,6 +63,8 @@ export class ModuleIndex {
       else if (op === Op.Name) this.names.set(operands[0], decodeString(operands, 1));
       else if (op === Op.Decorate || op === Op.DecorateId || op === Op.DecorateString)
         append(this.decorations, operands[0], [operands.slice(1)]);
+      else if ((op === Op.MemberDecorate || op === Op.MemberDecorateString) && operands[2] === Decoration.UserSemantic)
+        append(this.memberAnnotations, operands[0], [[operands[1], decodeString(operands, 3)]]);
       else if (op === Op.GroupDecorate)
         for (const target of operands.slice(1)) append(this.decorations, target, this.decorationsOf(operands[0]));
       else if (!inst.type) append(this.byOp, op, [inst]);

@@ -260,7 +260,10 @@ export class ModuleReader {
         throw new SpirvError('an untyped pointer does not tell what it passes by value');
       if (name === 'byval' || name === 'sret') found.push(attribute(name, pointee ? types.sized(pointee) : I8));
       else if (name && !name.endsWith('ext')) found.push(name === 'nocapture' ? attribute('captures', 'none') : name);
-      else if (kind === Decoration.MaxByteOffset && value) found.push(attribute('dereferenceable', value));
+      else if (kind === Decoration.MaxByteOffset || kind === Decoration.MaxByteOffsetId) {
+        const bytes = kind === Decoration.MaxByteOffset ? value : numberOf(this.constants.get(value));
+        if (bytes) found.push(attribute('dereferenceable', bytes));
+      }
     }
     if (isPointer && this.alignmentOf(id)) found.push(attribute('align', this.alignmentOf(id)));
     return AttributeSet.of(...found);

@@ -11,8 +11,10 @@ import {
   GlobalVariable,
   I1,
   memberCount,
+  numberOf,
   pointerType,
   type PointerType,
+  targetType,
   type Type,
   Undef,
   undef,
@@ -28,6 +30,14 @@ import { ExpressionWriter, type Operand } from './expressions.ts';
 import { concrete, concreteMember, refines } from './types.ts';
 
 const BLOCK_STORAGE = [StorageClass.Uniform, StorageClass.StorageBuffer, StorageClass.PushConstant];
+
+const PIPE_STORAGE = targetType('spirv.PipeStorage');
+
+/** C++ for OpenCL spells an OpConstantPipeStorage as a variable of this type. */
+const isPipeStorage = (constant: Constant): boolean =>
+  constant instanceof GlobalVariable &&
+  constant.valueType.kind === 'struct' &&
+  constant.valueType.name === 'spirv.ConstantPipeStorage';
 
 export class ConstantWriter extends ExpressionWriter {
   private readonly written = new Map<Value, Operand>();
@@ -52,6 +62,7 @@ export class ConstantWriter extends ExpressionWriter {
   }
 
   private write(constant: Constant): Operand {
+    if (isPipeStorage(constant)) return this.pipeStorage(constant as GlobalVariable);
     if (constant instanceof GlobalVariable) return this.parent.locating(constant, () => this.variable(constant));
     if (constant instanceof GlobalAlias) return this.operand(constant.target);
     if (constant instanceof Func) {
@@ -110,6 +121,28 @@ export class ConstantWriter extends ExpressionWriter {
       : { op: Op.Variable, operands: [storage] };
   }
 
+  private pipeStorage({ name, initializer }: GlobalVariable): Operand {
+    const { builder, types } = this.parent;
+    const sizes = [0, 1, 2].map((index) => numberOf(initializer?.member(index)));
+    if (sizes.includes(undefined))
+      throw new SpirvError(`@${name} must give a pipe's packet size, alignment and capacity`);
+    const id = builder.declare(Op.ConstantPipeStorage, types.id(PIPE_STORAGE), sizes as number[]);
+    if (name) builder.name(id, name);
+    return { id, type: PIPE_STORAGE };
+  }
+
+  /** In IR, a struct holds a pipe's storage by a pointer. In SPIR-V it holds the storage itself. */
+  private heldType({ valueType, initializer, module }: GlobalVariable): Type {
+    if (
+      valueType.kind !== 'struct' ||
+      !(initializer instanceof ConstantAggregate) ||
+      !initializer.operands.some(isPipeStorage)
+    )
+      return concrete(valueType);
+    const fields = initializer.operands.map((member) => (isPipeStorage(member) ? PIPE_STORAGE : member.type));
+    return module.addStruct(String(valueType.name ?? ''), fields, valueType.packed);
+  }
+
   private variable(variable: GlobalVariable): Operand {
     const { builder, types, environment, isKernel } = this.parent;
     const builtIn = builtInNamed(variable.name);
@@ -125,10 +158,11 @@ export class ConstantWriter extends ExpressionWriter {
     if (this.open.has(variable))
       throw new SpirvError(`the initializer of @${variable.name} holds its own address, which SPIR-V cannot express`);
     const inferred = concrete(environment.typeOf(variable)) as PointerType;
+    const declared = this.heldType(variable);
     const held =
-      inferred.pointee && refines(inferred.pointee, variable.valueType)
+      declared === concrete(variable.valueType) && inferred.pointee && refines(inferred.pointee, variable.valueType)
         ? inferred.pointee
-        : concrete(variable.valueType);
+        : declared;
     const type = pointerType(addressSpace, held);
 
     this.open.add(variable);
