@@ -122,8 +122,10 @@ const memmove: Expansion = (b, args, call) => {
   const stage = temporary(b, arrayType(I8, size), {
     align: Math.max(targetAlign, sourceAlign, 1),
   });
+  spirvCall(b, 'LifetimeStart', VOID, [stage, 0]);
   copy(b, call, stage, args[1], sourceAlign);
-  return copy(b, call, args[0], stage, targetAlign);
+  copy(b, call, args[0], stage, targetAlign);
+  return spirvCall(b, 'LifetimeStop', VOID, [stage, 0]);
 };
 
 /** A size of 0 stands for the whole variable, which is all that a marker may be about. */

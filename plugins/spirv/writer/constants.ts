@@ -1,5 +1,6 @@
 /** Constants and global variables. */
 import {
+  addressSpaceOf,
   type Constant,
   ConstantAggregate,
   ConstantExpr,
@@ -10,6 +11,7 @@ import {
   GlobalAlias,
   GlobalVariable,
   I1,
+  I8,
   memberCount,
   numberOf,
   pointerType,
@@ -59,6 +61,19 @@ export class ConstantWriter extends ExpressionWriter {
     return isLiteral && type !== concrete(value.type)
       ? this.literal(value, type)
       : this.convert(this.operand(value), type);
+  }
+
+  /** A string decays to a pointer to its first character, as it does in C. */
+  override convert(operand: Operand, type: Type): Id {
+    const from = operand.type;
+    const array = from.kind === 'pointer' ? from.pointee : undefined;
+    const decays = array?.kind === 'array' && array.element === I8 && type === pointerType(addressSpaceOf(from), I8);
+    if (!decays || !this.parent.isKernel) return super.convert(operand, type);
+    const { builder, types, environment } = this.parent;
+    const steps = [operand.id, builder.int(0), builder.int(0)];
+    return environment.isUntyped
+      ? this.compute(Op.UntypedInBoundsPtrAccessChainKHR, type, [types.id(array), ...steps]).id
+      : this.compute(Op.InBoundsPtrAccessChain, type, steps).id;
   }
 
   private write(constant: Constant): Operand {
