@@ -1,8 +1,26 @@
 /** `convert_<type>[_sat][_<rounding>]`, and casts between address spaces. */
-import { AddressSpace, Builder, type CastOpcode, type Func, I1, type Instruction, parseSourceType } from 'passmill';
+import {
+  AddressSpace,
+  Builder,
+  type CastOpcode,
+  type Func,
+  I1,
+  type Instruction,
+  memberCount,
+  parseSourceType,
+} from 'passmill';
 import { asBytes, replaceNamed } from '../../spirv/dialect.ts';
 import { StorageClass } from '../../spirv/enums.generated.ts';
-import { callBuiltin, type Family, hasOpenclName, openclSpelling, qualified, type Rewrite, withSign } from './site.ts';
+import {
+  callBuiltin,
+  type Family,
+  hasOpenclName,
+  misfit,
+  openclSpelling,
+  qualified,
+  type Rewrite,
+  withSign,
+} from './site.ts';
 
 interface Conversion {
   /** The LLVM casts that do the same, where nothing is saturated or rounded. */
@@ -37,6 +55,8 @@ const convert =
   (site) => {
     const { b, type } = site;
     const [value] = site.args;
+    if (!value.type.bits || !type.bits || memberCount(value.type) !== memberCount(type))
+      throw misfit(site.call, 'it converts numbers to as many numbers');
     const [from, to] = [site.isUnsigned(0) ? 'U' : 'S', toUnsigned ? 'U' : 'S'];
     const [fromFloat, toFloat] = [value.type, type].map(({ scalar }) => scalar.kind === 'float');
     if (!fromFloat && !toFloat) {

@@ -151,10 +151,10 @@ export class TypeReader {
         return sampledImageOf(this.handle(first)!);
       default: {
         const { name, operands: specs } = instructions.get(op)!;
-        const isType = (word: number, at: number): boolean => isIdKind(specs[at].kind) && this.types.has(word);
-        const numbers = operands.flatMap((word, at) =>
-          isType(word, at) ? [] : isIdKind(specs[at].kind) ? this.number(word) : word,
-        );
+        // The last operand may repeat.
+        const isId = (at: number): boolean => isIdKind((specs[at] ?? specs.at(-1))?.kind ?? '');
+        const isType = (word: number, at: number): boolean => isId(at) && this.types.has(word);
+        const numbers = operands.flatMap((word, at) => (isType(word, at) ? [] : isId(at) ? this.number(word) : word));
         return targetType(
           `spirv.${name.slice('Type'.length)}`,
           operands.filter(isType).map((word) => this.get(word)),

@@ -102,8 +102,9 @@ export class Shape {
 
   /** Signedness does not count: a kernel has none, and no instruction here minds it. */
   equals(other: Shape | undefined): boolean {
-    if (this.type === other?.type) return true;
-    if (!other || this.type?.op !== other.type?.op || this.lanes !== other.lanes) return false;
+    if (!this.type || !other) return false;
+    if (this.type === other.type) return true;
+    if (this.type.op !== other.type?.op || this.lanes !== other.lanes) return false;
     return this.scalar?.op === Op.TypeInt && other.scalar?.op === Op.TypeInt && this.bits === other.bits;
   }
 

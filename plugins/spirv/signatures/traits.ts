@@ -122,7 +122,7 @@ const memoryAccess: Trait = (_, { words }, at) => {
 };
 
 function isMatrixProduct(shapes: readonly Shape[]): boolean {
-  const [result, a, b, sum] = shapes.map((shape) => {
+  const [result, a, b, sum] = shapes.slice(0, 4).map((shape) => {
     const [scope, rows, columns, use] = [1, 2, 3, 4].map((at) => shape.parameter(at));
     return { scope, rows, columns, use };
   });

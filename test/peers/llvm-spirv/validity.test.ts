@@ -18,11 +18,11 @@ const STEP = Number(process.env.PASSMILL_SUITE_STEP ?? 12);
 const MUTANTS = Number(process.env.PASSMILL_BUILTIN_MUTANTS ?? 500);
 const EXTENSIONS = ['-all', '+all,-SPV_KHR_untyped_pointers', '+all'];
 
-/** What an extension allows and spirv-val 2026.2 does not know of. docs/spirv-opencl.md lists the same. */
+/** What a specification allows and spirv-val 2026.2 does not know of. docs/spirv-opencl.md lists the same. */
 const UNKNOWN_TO_VALIDATOR = [
   /^Image Operand Lod can only be used with ExplicitLod opcodes and OpImageFetch\s+(%\w+ = OpImageRead|OpImageWrite)/,
   /^Invalid OpSpecConstantOp opcode: 442[34]/,
-  /^Type\w+INTEL must appear in a block/,
+  /^(Type\w+INTEL|ConstantPipeStorage) must appear in a block/,
   /decorated with (FunctionRoundingMode|CacheControl\w+)INTEL multiple times/,
   /^Internal error: Unhandled operand type/,
 ];
