@@ -180,7 +180,7 @@ export class ConstantReader {
       parent: this.parent,
       b: Builder.atEnd(this.scratch.addBlock()),
       foldsCasts: true,
-      value: (id) => this.get(id),
+      value: (id) => this.parent.types.checkDeclared(id, this.get(id)),
     };
     const toConstant = (value: unknown): Constant => {
       if (value instanceof Constant) return value;

@@ -141,6 +141,7 @@ export class FunctionReader implements Scope {
     const value =
       this.values.get(id) ?? constants.find(id) ?? (constants.isDeferred(id) ? this.deferredConstant(id) : undefined);
     if (!value || value.type === VOID) throw new SpirvError(`%${id} is not a value that is defined here`);
+    types.checkDeclared(id, value);
     if (value.type.kind !== 'struct' || isLoose) return value;
     const type = types.get(index.definition(id).type);
     const fields = Array.from({ length: type === value.type ? 0 : memberCount(type) }, (_, at) =>
@@ -217,7 +218,7 @@ export class FunctionReader implements Scope {
 
   /** A struct comes back through a pointer: the one that it is stored to next, or a new variable. */
   private callForStruct(inst: SpirvInst, next: SpirvInst): boolean {
-    const type = this.parent.types.get(inst.type);
+    const type = this.parent.types.sized(inst.type);
     const isStored =
       next.op === Op.Store && next.operands[1] === inst.id && !(next.operands[2] & MemoryAccess.Volatile);
     const slot = isStored ? this.value(next.operands[0]) : temporary(this.b, type);

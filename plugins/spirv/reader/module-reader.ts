@@ -227,6 +227,8 @@ export class ModuleReader {
 
     const controls =
       control & FunctionControl.OptNoneEXT ? (control & ~FunctionControl.Inline) | FunctionControl.DontInline : control;
+    if (controls & FunctionControl.Inline && controls & FunctionControl.DontInline)
+      throw new SpirvError('Inline and DontInline exclude each other');
     const own = FUNCTION_CONTROLS.flatMap(([attributeName, bit]) => (controls & bit ? attributeName : []));
     fn.attributes = new AttributeList(
       AttributeSet.of('nounwind', ...own),

@@ -17,9 +17,11 @@ import {
   targetType,
   type TargetType,
   type Type,
+  type Value,
   vectorType,
   VOID,
 } from 'passmill';
+import { sameItems } from 'passmill/low-level';
 import { hasOpenclName, spirvHandleSource } from '../../../passes/opencl/builtins/site.ts';
 import { Decoration, Op } from '../../../passes/spirv/enums.generated.ts';
 import { instructions } from '../../../passes/spirv/grammar.ts';
@@ -57,6 +59,19 @@ export class TypeReader {
   /** The type of what an instruction or a function gives. */
   result(id: Id): Type {
     return !id || this.get(id) === VOID ? VOID : this.sized(id);
+  }
+
+  /** Checks that what was computed for an id has the type that it was declared with, on which the other checks rely. */
+  checkDeclared(id: Id, value: Value): Value {
+    const { op, type: typeId } = this.parent.index.definition(id);
+    const [declared, { type }] = [this.get(typeId), value];
+    const isAlike =
+      declared.kind === 'struct' && type.kind === 'struct'
+        ? sameItems(declared.fields, type.fields)
+        : type.kind === 'pointer' &&
+          (declared.kind === 'pointer' || op === Op.Function || op === Op.ConstantPipeStorage);
+    if (declared !== type && !isAlike) throw new SpirvError(`%${id} is declared as ${declared}, but is a ${type}`);
+    return value;
   }
 
   /** The image, sampler or other handle that the type is, however the IR spells it. */
