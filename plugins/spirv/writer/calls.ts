@@ -1,7 +1,6 @@
 /** Calls that stand for SPIR-V instructions. The grammar says what each argument is. */
 import {
   type CallInst,
-  Constant,
   ConstantInt,
   Func,
   I8,
@@ -23,6 +22,7 @@ import { followGrammar, isIdKind } from '../operands.ts';
 import { checkCall, checkSampledImageUses } from './check-call.ts';
 import type { ExpressionWriter, Operand } from './expressions.ts';
 import type { FunctionWriter } from './function-writer.ts';
+import { canBePrecedent } from './precedents.ts';
 import { concrete } from './types.ts';
 
 /** Instructions that need the pointers at these two positions to have one pointee. */
@@ -38,7 +38,6 @@ const RELAXED_PRINTF = 'SPV_EXT_relaxed_printf_string_address_space';
 const NEEDS_TYPED_POINTERS = /^(Lifetime|AtomicFlag|GroupAsyncCopy|vload|vstore|prefetch)|Pipe$/;
 const TEXEL_RESULT = /^Image(Sample|Fetch|Gather|Read)/;
 
-const isPlain = (type: Type): boolean => type.bits > 0 || type.kind === 'target' || type === VOID;
 const isId = ({ kind }: OperandSpec): boolean => isIdKind(kind);
 
 function pointeesFor(
@@ -150,38 +149,6 @@ function signedTexel(writer: FunctionWriter, image: Value, texel: Type): Id | un
   return texel.kind === 'vector' ? builder.type(Op.TypeVector, scalar, texel.length) : scalar;
 }
 
-/** A call that has been checked and written, with one word for each argument. */
-export interface Precedent {
-  readonly call: CallInst;
-  readonly op: Op;
-  readonly type: Type;
-  readonly typeId: Id;
-  readonly operands: readonly number[];
-  /** How many words come ahead of the first argument. */
-  readonly start: number;
-  /** Whether no rule looks at an argument's value, as in arithmetic. */
-  readonly takesAnyValues: boolean;
-}
-
-const isFixed = (value: Value): boolean =>
-  value instanceof Constant || (value.type.kind === 'int' && value.is('call') && isConstantCall(value));
-
-const isConstantCall = ({ callee }: CallInst): boolean => spirvFunction(callee)?.entry.category === 'Constant-Creation';
-
-/** Most calls differ from an earlier one only in values that are computed, and need neither the grammar nor a check. */
-export function followPrecedent(writer: FunctionWriter, call: CallInst, precedent: Precedent): Operand | undefined {
-  const given = call.operands;
-  const earlier = precedent.call.operands;
-  if (call.functionType !== precedent.call.functionType || given.length !== earlier.length) return undefined;
-  for (let at = 0; at < given.length && !precedent.takesAnyValues; at++)
-    if (given[at] !== earlier[at] && (isFixed(given[at]) || isFixed(earlier[at]))) return undefined;
-  const operands = precedent.operands.slice();
-  for (let at = 0; at < given.length - 1; at++)
-    if (given[at] !== earlier[at]) operands[precedent.start + at] = writer.id(given[at]);
-  if (precedent.op === Op.SampledImage) checkSampledImageUses(call);
-  return { id: writer.emit(precedent.op, precedent.typeId, operands), type: precedent.type };
-}
-
 export function writeSpirvCall(writer: FunctionWriter, call: CallInst, meaning: SpirvFunction): Operand | undefined {
   const { builder, types } = writer.parent;
   const { entry, set, postfixes } = meaning;
@@ -223,7 +190,7 @@ export function writeSpirvCall(writer: FunctionWriter, call: CallInst, meaning: 
   if (signedResult) return writer.compute(Op.Bitcast, type, [id]);
 
   const isDecorated = entry.category === 'Conversion' && postfixes.length > 0;
-  if (!isDecorated && !signedInput && !call.functionType.variadic && call.functionType.parts.every(isPlain)) {
+  if (!isDecorated && !signedInput && canBePrecedent(call)) {
     const takesAnyValues = set !== undefined && entry.operands.every(isId);
     writer.parent.precedents.set(call.callee, {
       call,

@@ -33,10 +33,11 @@ import { spirvFunction } from '../../../passes/spirv/dialect.ts';
 import { Decoration, MemoryAccess, Op, StorageClass } from '../../../passes/spirv/enums.generated.ts';
 import { encodeNumber, appendAll, type Id, SpirvError, type SpirvInst } from '../module.ts';
 import { READ_ONLY_STORAGE } from '../storage-classes.ts';
-import { followPrecedent, writeSpirvCall } from './calls.ts';
+import { writeSpirvCall } from './calls.ts';
 import { alignmentWord, writeDecorations, writeFlags } from './decorations.ts';
 import { ExpressionWriter, type Operand } from './expressions.ts';
 import type { DeclaredFunction, ModuleWriter } from './module-writer.ts';
+import { followPrecedent } from './precedents.ts';
 import { concrete, refines } from './types.ts';
 
 /** A block's instructions. Casts for the phis of its successors are added to the body last, so the exit is kept apart. */

@@ -18,12 +18,12 @@ import { AddressingModel, Capability, Op, StorageClass } from '../../../passes/s
 import { instructions } from '../../../passes/spirv/grammar.ts';
 import { Section, SpirvBuilder } from '../builder.ts';
 import { encodeString, type Id, SpirvError, type SpirvInst, type SpirvModule } from '../module.ts';
-import type { Precedent } from './calls.ts';
 import { ConstantWriter } from './constants.ts';
 import { functionControl, nodeOperands, writeAttributes, writeDecorations, writeLinkage } from './decorations.ts';
 import type { Environment } from './environment.ts';
 import type { Operand } from './expressions.ts';
 import { FunctionWriter } from './function-writer.ts';
+import type { Precedent } from './precedents.ts';
 import { concrete, TypeWriter } from './types.ts';
 
 export interface DeclaredFunction extends Operand<FunctionType> {

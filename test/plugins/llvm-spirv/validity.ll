@@ -3,6 +3,7 @@
 ; RUN: not passmill llvm-spirv %t/constant.ll -o %t/out.spv 2>&1 | FileCheck %s --check-prefix=CONSTANT
 ; RUN: not passmill llvm-spirv %t/restrict.ll -o %t/out.spv 2>&1 | FileCheck %s --check-prefix=RESTRICT
 ; RUN: not passmill llvm-spirv %t/bfloat.ll -o %t/out.spv --spirv-ext=+SPV_KHR_bfloat16 2>&1 | FileCheck %s --check-prefix=BFLOAT
+; RUN: not passmill llvm-spirv %t/second.ll -o %t/out.spv 2>&1 | FileCheck %s --check-prefix=SECOND
 ; RUN: passmill llc -mtriple=spirv64 %t/list.ll -o - | FileCheck %s --check-prefix=LIST
 ; RUN: passmill llc -mtriple=spirv64 %t/mended.ll -o - | FileCheck %s --check-prefix=MENDED
 
@@ -26,6 +27,15 @@ define spir_func bfloat @f(bfloat %x) {
   %y = fadd bfloat %x, %x
   ret bfloat %y
 }
+
+;--- second.ll
+define spir_func void @f() {
+  call spir_func void @__spirv_MemoryBarrier(i32 2, i32 16)
+; SECOND: second.ll:[[@LINE+1]]:{{.*}} error: @__spirv_MemoryBarrier: operand 2 (i32 6) must be memory semantics with at most one ordering
+  call spir_func void @__spirv_MemoryBarrier(i32 2, i32 6)
+  ret void
+}
+declare spir_func void @__spirv_MemoryBarrier(i32, i32)
 
 ;--- list.ll
 ; LIST: OpTypeForwardPointer [[NEXT:%[0-9]+]]
