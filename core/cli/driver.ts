@@ -179,7 +179,11 @@ export async function runDriver(spec: DriverSpec, args: readonly string[], outer
   if (inputs.length > 1 && outDir === undefined && !disableOutput)
     throw new UserError(`${inputs.length} inputs need --out-dir DIR or -disable-output`);
 
-  return tunedFor(inputs.length < MANY_INPUTS ? 'short' : 'long', () => runEach(spec, request, inputs));
+  return tunedFor(
+    inputs.length < MANY_INPUTS ? 'short' : 'long',
+    () => runEach(spec, request, inputs),
+    host.script !== undefined,
+  );
 }
 
 /** From this many on, the inputs are one long run whatever their sizes. */
@@ -240,6 +244,7 @@ async function runOn(
     const { output } = await tunedFor(
       job.inputs.length < MANY_INPUTS ? runLengthFor(source.bytes.length) : 'short',
       run,
+      host.script !== undefined,
     );
     if (output) await write(outputPath(input, format!.extensions[0], recipe, request, written), output);
   } catch (error) {

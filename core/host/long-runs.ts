@@ -2,6 +2,8 @@
  * Sets V8 up for runs of a second or more. With its usual flags the optimizing compiler takes twice as much processor
  * time as passmill's own code, and its results come too late.
  */
+import { readdirSync } from 'node:fs';
+
 type Flag = readonly [wanted: string, usual: string];
 
 const inlining = (budget: number): Flag => [
@@ -25,7 +27,7 @@ const PROFILES = {
   /** Much code runs for a short while each, so compiling must be cheap. */
   long: [...ALWAYS, inlining(100), without('turbo-inline-array-builtins')],
   /** The readers and writers run long enough to repay better code. */
-  huge: [...ALWAYS, inlining(450)],
+  huge: [...ALWAYS, inlining(250)],
 };
 
 export type RunLength = keyof typeof PROFILES | 'short';
@@ -33,9 +35,29 @@ export type RunLength = keyof typeof PROFILES | 'short';
 export const runLengthFor = (bytes: number): RunLength =>
   bytes > 2 ** 23 ? 'huge' : bytes > 2 ** 18 ? 'long' : 'short';
 
-/** Runs the action under the flags for its length. They are put back, since cached code fits one set of flags only. */
-export async function tunedFor<T>(length: RunLength, action: () => Promise<T>): Promise<T> {
+/**
+ * V8 compiles on four threads however few cores there are, and they crowd out the thread that does the work. Linux lets
+ * each thread have its own priority. It cannot be raised again.
+ */
+async function favourMainThread(): Promise<void> {
+  if (process.platform !== 'linux') return;
+  const { getPriority, setPriority } = await import('node:os');
+  const lower = Math.min(getPriority() + 8, 19);
+  try {
+    for (const thread of readdirSync('/proc/self/task').map(Number))
+      if (thread !== process.pid) setPriority(thread, lower);
+  } catch {
+    // A sandbox may forbid it, which only costs time.
+  }
+}
+
+/**
+ * Runs the action under the flags for its length. They are put back, since cached code fits one set of flags only.
+ * `ownsProcess` says that the process does nothing else, and has started no threads of its own.
+ */
+export async function tunedFor<T>(length: RunLength, action: () => Promise<T>, ownsProcess = false): Promise<T> {
   if (length === 'short') return action();
+  if (ownsProcess) await favourMainThread();
   const { setFlagsFromString } = await import('node:v8');
   for (const [wanted] of PROFILES[length]) setFlagsFromString(wanted);
   try {

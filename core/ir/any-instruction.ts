@@ -81,6 +81,8 @@ export class AnyInstruction extends Instruction {
     this.alignment = definition.alignment;
     this.auxType = definition.auxType;
     this.detail = definition.detail;
+    this.location = definition.location;
+    this.attached = definition.attached;
     return this;
   }
 

@@ -9,6 +9,7 @@ import { ALPHANUMERIC, byteTable, Char, OLD_LABEL } from '../characters.ts';
 import { ByteFinder } from './byte-finder.ts';
 import { readCall } from './calls.ts';
 import { readInstruction, readRecord } from './instructions.ts';
+import { KnownLines } from './known-lines.ts';
 import { IS_NAME_BYTE, Token } from './lexer.ts';
 import { type LocalName, Locals, UNNAMED } from './locals.ts';
 import { readAttachment, readNode } from './metadata.ts';
@@ -33,7 +34,11 @@ export class Bodies implements BodyLoader {
   /** Numbered globals and block addresses are too rare to keep track of: with them, every body is read at once. */
   mustLoadAll = false;
 
-  constructor(private readonly p: Parser) {}
+  private readonly lines: KnownLines;
+
+  constructor(private readonly p: Parser) {
+    this.lines = new KnownLines(p);
+  }
 
   /** Finds the closing brace, and on the way notes the globals and the kinds of pointer that the body mentions. */
   skip(fn: Func, argNames: readonly LocalName[]): void {
@@ -46,7 +51,7 @@ export class Bodies implements BodyLoader {
     const stops = p.sawOpaquePointer || p.pointers === 'convert' ? STOPS_SKIPPING : STOPS_SKIPPING_OR_PTR;
     let at = p.position;
     for (let depth = 1; depth > 0;) {
-      at = stops.next(p.view, at);
+      at = stops.find(p.view, at, length);
       if (at >= length) p.fail(`the body of @${fn.name} is never closed: the file ends first`, start);
       const byte = bytes[at];
       if (byte === Char.at) at = this.noteMention(fn, at);
@@ -123,7 +128,7 @@ export class Bodies implements BodyLoader {
     if (p.token === Char.closeBrace) p.fail('a function body needs at least one block');
     while (!p.at(Char.closeBrace)) {
       if (p.keyword === 'uselistorder') skipUseListOrder(p);
-      else readBlock(p, locals);
+      else readBlock(p, locals, this.lines);
     }
     locals.finish();
   }
@@ -140,30 +145,40 @@ export function skipUseListOrder(p: Parser): void {
   p.readList(Char.closeBrace, () => p.readCount());
 }
 
-function readBlock(p: Parser, locals: Locals): void {
+function readBlock(p: Parser, locals: Locals, lines: KnownLines): void {
   const label = p.token === Token.label ? p.word : p.token === Token.labelId ? p.number : UNNAMED;
   const block = locals.defineBlock(label, p.start);
   if (label !== UNNAMED) p.next();
   for (;;) {
     const { start, token } = p;
     const name = token === Token.localId ? p.number : token === Token.local ? p.word : UNNAMED;
-    if (name !== UNNAMED) {
-      p.next();
-      p.expect(Char.equals);
+    // Each debug record names other metadata.
+    let instruction = token === Token.record ? undefined : lines.recall(name === UNNAMED ? start : p.position, locals);
+    if (instruction === undefined) {
+      instruction = readWithAttachments(p, locals, name !== UNNAMED);
+      if (token !== Token.record) lines.offer(instruction, locals);
     }
-    let instruction = readOpcodeAndOperands(p, locals);
     if (instruction.type !== VOID) instruction = locals.defineInstruction(name, instruction, start);
     else if (name !== UNNAMED) p.fail('an instruction that yields no value cannot have a name', start);
     instruction.sourceOffset = start;
-    while (p.accept(Char.comma)) {
-      if (p.token === Token.metadataName && p.keywordOf(p.word) === 'dbg') {
-        p.next();
-        instruction.location = readNode(p);
-      } else instruction.attached = readAttachment(p, instruction.attached);
-    }
     block.appendRead(instruction);
     if (instruction.info.terminator) return;
   }
+}
+
+function readWithAttachments(p: Parser, locals: Locals, isNamed: boolean): AnyInstruction {
+  if (isNamed) {
+    p.next();
+    p.expect(Char.equals);
+  }
+  const instruction = readOpcodeAndOperands(p, locals);
+  while (p.accept(Char.comma)) {
+    if (p.token === Token.metadataName && p.keywordOf(p.word) === 'dbg') {
+      p.next();
+      instruction.location = readNode(p);
+    } else instruction.attached = readAttachment(p, instruction.attached);
+  }
+  return instruction;
 }
 
 function readOpcodeAndOperands(p: Parser, locals: Locals): AnyInstruction {

@@ -19,10 +19,9 @@ export class ByteFinder {
     return pairs;
   }
 
-  /** The length of the text if there is none. */
-  next(text: DataView, from: number): number {
+  /** Returns `length` if there is none. */
+  find(text: DataView, from: number, length: number): number {
     const pairs = (this.pairs ??= this.makePairs());
-    const length = text.byteLength;
     let at = from;
     for (; at + 8 <= length; at += 8) {
       const first = text.getInt32(at, true);

@@ -175,6 +175,14 @@ export class Lexer {
     return guess;
   }
 
+  /** The name that starts at an offset, wherever the current token is. */
+  nameAt(from: number): Word {
+    const { position } = this;
+    const name = this.scanName(from);
+    this.position = position;
+    return name;
+  }
+
   /** Interns the text from `start` to the first byte behind `from` that is not in the table, and moves `position` there. */
   private scanRun(start: number, from: number, table: Uint8Array): Word {
     const { bytes } = this;

@@ -43,7 +43,7 @@ export class Locals {
     this.addressed = p.addressedBlocks.size ? p.addressedBlocks.get(fn) : undefined;
   }
 
-  private find(name: LocalName): LocalValue | undefined {
+  find(name: LocalName): LocalValue | undefined {
     if (typeof name === 'number')
       return name < this.numbered.length ? this.numbered[name] : this.highNumbered?.get(name);
     return name.local;
