@@ -9,4 +9,6 @@ const childProcess = new Proxy({}, { get: (_, name) => require('node:child_proce
 const requireOutside = (id: string, from: string): unknown =>
   id === 'node:child_process' && from.startsWith('core-') ? childProcess : require(id);
 
-(loadWithCodeCache(join(import.meta.dirname, 'main.cjs'), requireOutside) as typeof Main).main(import.meta.filename);
+const asksOnly = ['-h', '--help', '--version'].some((flag) => process.argv.includes(flag));
+const { main } = loadWithCodeCache(join(import.meta.dirname, 'main.cjs'), requireOutside, !asksOnly) as typeof Main;
+main(import.meta.filename);

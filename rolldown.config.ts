@@ -1,5 +1,6 @@
 import { relative, sep } from 'node:path';
 import { defineConfig } from 'rolldown';
+import { checkChunks } from './scripts/check-chunks.ts';
 import { constantBindings } from './scripts/constant-bindings.ts';
 import { pageAssets } from './scripts/page-assets.ts';
 
@@ -28,7 +29,7 @@ const main = defineConfig({
   external: ['esbuild', 'vitest'],
   // The CommonJS build of tsyringe brings all of tslib with it.
   resolve: { mainFields: ['es2015', 'module', 'main'] },
-  plugins: [constantBindings, pageAssets],
+  plugins: [constantBindings, pageAssets, checkChunks],
   treeshake: {
     moduleSideEffects: [
       { test: /reflect-metadata|core\/text\/print\.ts$/, sideEffects: true },
@@ -48,7 +49,7 @@ const main = defineConfig({
       groups: [
         { name: 'core', test: isForStartup, priority: 2 },
         { name: 'toolbox', test: isAmong(/^core\/(?!bitcode|host|index|low-level)/), priority: 1 },
-        { name: 'generic', test: isAmong(/^passes\/generic\/(?!convert)/) },
+        { name: 'generic', test: isAmong(/^passes\/generic\/(?!convert)/), includeDependenciesRecursively: false },
       ],
     },
     dynamicImportInCjs: false,

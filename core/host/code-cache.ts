@@ -18,8 +18,11 @@ function readIfThere(path: string): Buffer | undefined {
   }
 }
 
-/** V8 does not check that cached code fits its source, so only files whose names hold a hash of their content are cached. */
-export function loadWithCodeCache(entry: string, requireOutside: Require): unknown {
+/**
+ * V8 does not check that cached code fits its source, so only files whose names hold a hash of their content are cached.
+ * The cache holds the functions that one run compiled, so `isTypical` says whether this run may fill it.
+ */
+export function loadWithCodeCache(entry: string, requireOutside: Require, isTypical: boolean): unknown {
   const folder = join(cacheFolder(process.env), `code-${process.arch}-${process.versions.v8}`);
   const loaded = new Map<string, unknown>();
   const uncached = new Map<string, Script>();
@@ -42,7 +45,7 @@ export function loadWithCodeCache(entry: string, requireOutside: Require): unkno
 
   process.on('exit', () => {
     try {
-      if (uncached.size) store(folder, uncached);
+      if (isTypical && uncached.size) store(folder, uncached);
     } catch {
       // A cache that cannot be written only costs time.
     }

@@ -32,20 +32,27 @@ function expand(word: string): string[] {
   return Array<string>(Number(count || 1)).fill(type);
 }
 
-const INTRINSICS: ReadonlyMap<string, GenIsaInfo> = new Map(
-  GENISA_GROUPS.flatMap(({ memory, attributes = [], lines }) =>
-    [...lines.matchAll(/(\S.*): (.*)/g)].flatMap(([, names, types]) => {
-      const signature = types.match(/[^\s()]+/g)!.flatMap(expand);
-      return names.split(' ').map((name) => [name, { name, signature, memory, attributes }] as const);
-    }),
-  ),
-);
+function parseTable(): Map<string, GenIsaInfo> {
+  return new Map(
+    GENISA_GROUPS.flatMap(({ memory, attributes = [], lines }) =>
+      [...lines.matchAll(/(\S.*): (.*)/g)].flatMap(([, names, types]) => {
+        const signature = types.match(/[^\s()]+/g)!.flatMap(expand);
+        return names.split(' ').map((name) => [name, { name, signature, memory, attributes }] as const);
+      }),
+    ),
+  );
+}
+
+let table: ReadonlyMap<string, GenIsaInfo> | undefined;
+
+/** The table is parsed on first use, since many passes meet no such intrinsic. */
+const rowNamed = (name: string): GenIsaInfo | undefined => (table ??= parseTable()).get(name);
 
 /** The row with the longest name that starts the symbol, unless that only starts the name of another intrinsic. */
 function rowOf(symbol: string): GenIsaInfo | undefined {
   if (!symbol.startsWith(PREFIX)) return undefined;
   for (let end = symbol.length; end > PREFIX.length; end = symbol.lastIndexOf('.', end - 1)) {
-    const row = INTRINSICS.get(symbol.slice(PREFIX.length, end).replaceAll('_', '.'));
+    const row = rowNamed(symbol.slice(PREFIX.length, end).replaceAll('_', '.'));
     if (row) return /^\.(?!isVoid|struct|class)[a-z]+(\.|$)/i.test(symbol.slice(end)) ? undefined : row;
   }
   return undefined;
@@ -102,7 +109,7 @@ export function declareGenIsa(
   params: readonly Type[],
   extraSuffix?: Type,
 ): Func {
-  const row = INTRINSICS.get(name);
+  const row = rowNamed(name);
   if (!row) throw new Error(`${PREFIX}${name} is not in the table of GenISA intrinsics`);
   const type = functionType(result, params);
   const symbol = symbolOf(row, type) + (extraSuffix ? `.${suffixOf(extraSuffix)}` : '');
