@@ -2,7 +2,7 @@
  * Code repeats its lines, apart from their local names and debug locations. This keeps what the parser made of such a
  * line, and makes the same again over other names, which is faster than taking it token by token.
  */
-import { AnyInstruction, operandList } from '../../ir/any-instruction.ts';
+import { AnyInstruction } from '../../ir/any-instruction.ts';
 import type { Attachment } from '../../ir/metadata.ts';
 import { Form, type OpcodeInfo, TAIL_KINDS } from '../../ir/opcodes.ts';
 import type { Type } from '../../ir/types.ts';
@@ -89,12 +89,9 @@ export class KnownLines {
   private make(line: KnownLine, locals: Locals): AnyInstruction {
     const { names, offsets } = this.shape;
     const { parts, localBits } = line;
-    const operands = operandList<Value>(parts.length, locals.fn);
-    for (let index = 0, local = 0; index < parts.length; index++) {
-      const isLocal = ((localBits >> index) & 1) === 1;
-      operands[index] = isLocal
-        ? locals.resolve(names[local], parts[index] as Type, offsets[local++])
-        : (parts[index] as Value);
+    const operands = parts.slice() as Value[];
+    for (let index = 0, local = 0; localBits >> index !== 0; index++) {
+      if ((localBits >> index) & 1) operands[index] = locals.resolve(names[local], parts[index] as Type, offsets[local++]);
     }
     const instruction = new AnyInstruction(line.info, line.type, operands);
     instruction.flagBits = line.flagBits;
