@@ -6,6 +6,7 @@
  * type in the schema suggests, unless a `Storage` follows it. The first row of a kind is the one that is usually written.
  */
 import { DEBUG_SCHEMAS, type DebugFieldType, type DebugKind, type DebugSchema } from '../ir/debug-schema.ts';
+import { internalize } from '../ir/strings.ts';
 
 const BASIC = 'align encoding | flags | num_extra_inhabitants | dataSize';
 const FIXED_POINT = 'align encoding flags kind factor:signed numerator:sized denominator:sized';
@@ -113,6 +114,8 @@ export interface Slot {
   readonly storage: Storage;
   /** The field's position in the schema; -1 for `_`. */
   readonly index: number;
+  /** The position of the field that the slot holds when the node lacks its own; mostly -1. */
+  readonly standIn: number;
   /** Whether a record may end ahead of this slot. */
   readonly mayEnd: boolean;
   /** What text that leaves the field out means, where that is not zero. */
@@ -141,6 +144,8 @@ const IMPLIED: Readonly<Record<string, string | boolean>> = {
   'DIGlobalVariable isDefinition': true,
 };
 
+const STAND_INS: Readonly<Record<string, string>> = { retainedNodes: 'variables', variable: 'expr' };
+
 /** The fields in a `ptrAuth` operand, with their widths, from the lowest bit. */
 export const PTR_AUTH_FIELDS = [
   ['ptrAuthKey', 4],
@@ -163,11 +168,12 @@ function parseRow([kind, code, header, fields]: (typeof ROWS)[number]): Layout {
   const words = fields.split(/\s+/).filter(Boolean);
   const slots = words.flatMap((word, position): Slot[] => {
     if (word === '|') return [];
-    const [name, storage] = word.split(':') as [string, Storage?];
+    const [name, storage] = word.split(':').map(internalize) as [string, Storage?];
     const index = schema.indexOf.get(name) ?? -1;
     const usual = index < 0 ? 'unused' : schema.fields[index].type;
     const mayEnd = words[position - 1] === '|';
-    return [{ name, storage: storage ?? usual, index, mayEnd, implied: IMPLIED[`${kind} ${name}`] }];
+    const standIn = schema.indexOf.get(STAND_INS[name]) ?? -1;
+    return [{ name, storage: storage ?? usual, index, standIn, mayEnd, implied: IMPLIED[`${kind} ${name}`] }];
   });
   const optional = slots.findIndex(({ mayEnd }) => mayEnd);
   const required = optional < 0 ? slots : slots.slice(0, optional);

@@ -66,9 +66,13 @@ const FLAGS = `Zero Private Protected Public FwdDecl AppleBlock=0x8 ReservedBit4
 const SUBPROGRAM_FLAGS = `Zero Virtual PureVirtual LocalToUnit=0x4 Definition=0x8 Optimized=0x10 Pure=0x20
   Elemental=0x40 Recursive=0x80 MainSubprogram=0x100 Deleted=0x200 ObjCDirect=0x800`;
 
+/** A module repeats a few sets of flags endlessly. The tables outlive it, so they keep only so many. */
+const MOST_REMEMBERED = 1024;
+
 export class Names {
   private readonly numbers = new Map<string, number>();
   private readonly names = new Map<number, string>();
+  private readonly spelledFlags = new Map<number, string>();
 
   /** With `groups`, these are flags: sets of bits that are named together, and single bits beside them. */
   constructor(
@@ -90,14 +94,22 @@ export class Names {
     const known = this.numbers.get(text);
     if (known !== undefined) return known;
     const parts = text.split('|').map((part) => this.numbers.get(part.trim()) ?? Number(part));
-    return parts.some(Number.isNaN) ? Number.NaN : parts.reduce((bits, part) => (bits | part) >>> 0);
+    const number = parts.some(Number.isNaN) ? Number.NaN : parts.reduce((bits, part) => (bits | part) >>> 0);
+    if (this.numbers.size < MOST_REMEMBERED) this.numbers.set(text, number);
+    return number;
   }
 
   /** A number that has no name is returned as it is. */
   nameOf(number: number): string | number {
     if (!this.groups || !number) return this.names.get(number) ?? number;
+    const text = this.spelledFlags.get(number) ?? this.spellFlags(number, this.groups);
+    if (this.spelledFlags.size < MOST_REMEMBERED) this.spelledFlags.set(number, text);
+    return text;
+  }
+
+  private spellFlags(number: number, groups: readonly number[]): string {
     const parts: (string | number)[] = [];
-    for (const mask of [...this.groups, ...Array.from({ length: 31 }, (_, bit) => 1 << bit)]) {
+    for (const mask of [...groups, ...Array.from({ length: 31 }, (_, bit) => 1 << bit)]) {
       const name = number & mask ? this.names.get(number & mask) : undefined;
       if (!name) continue;
       parts.push(name);
@@ -133,6 +145,5 @@ const parsed = new Map<string, Names>();
 
 /** Tables are parsed on first use, since most modules have no debug info. */
 export function namesFor(field: string): Names {
-  if (!parsed.has(field)) parsed.set(field, new Names(...TABLES[field]));
-  return parsed.get(field)!;
+  return parsed.get(field) ?? parsed.set(field, new Names(...TABLES[field])).get(field)!;
 }

@@ -78,7 +78,8 @@ export class MDNode {
 
   /** A member by position, or a debug-info field by name. Undefined if it is absent. */
   get(key: number | string): DebugField {
-    return this.values[typeof key === 'number' ? key : (this.schema?.indexOf.get(key) ?? -1)];
+    const index = typeof key === 'number' ? key : this.schema?.indexOf.get(key);
+    return index === undefined ? undefined : this.values[index];
   }
 
   set(key: number | string, value: DebugField | Value): void {

@@ -1,6 +1,7 @@
 /** The library's counterpart of the command line. */
 import { Module } from '../ir/module.ts';
 import { Source, UserError, withHidden } from '../ir/source.ts';
+import { joinBytes } from '../ir/strings.ts';
 import { printModule } from '../text/print.ts';
 import { compile, createSession } from './compile.ts';
 import { conversionSteps } from './conversion.ts';
@@ -54,12 +55,6 @@ export class CompileError extends UserError {
     );
     withHidden(this, 'diagnostics', diagnostics);
   }
-}
-
-export function joinBytes(chunks: readonly Uint8Array[]): Uint8Array {
-  const joined = new Uint8Array(chunks.reduce((sum, chunk) => sum + chunk.length, 0));
-  chunks.reduce((offset, chunk) => (joined.set(chunk, offset), offset + chunk.length), 0);
-  return joined;
 }
 
 /** `optimize` over any registry. A module that is given is edited in place. */

@@ -44,10 +44,12 @@ function callProblem(instruction: Instruction, ends: Ends): string | undefined {
 
 function bodyFault(fn: Func, own: MDNode): InvalidIR | undefined {
   const ends: Ends = new Map();
+  let checked: MDNode | undefined;
   for (const block of fn.blocks) {
     for (let instruction = block.first; instruction !== undefined; instruction = instruction.next) {
       const { location, info } = instruction;
-      if (location !== undefined) {
+      if (location !== undefined && location !== checked) {
+        checked = location;
         if (location.kind !== 'DILocation') return invalid(instruction, 'the !dbg attachment is no location');
         const inlinedAt = location.node('inlinedAt');
         if (subprogramOf(inlinedAt ? outermost(inlinedAt, ends) : location, ends) !== own)

@@ -29,7 +29,8 @@ export function readDebugNode(r: BitReader, code: number, metadata: MetadataRead
   const header = r.take();
   const { schema, slots } = layoutFor(r, code, header);
   const node = new MDNode(schema, schema.blank.slice(), (header & 1) === 1);
-  for (const slot of slots) {
+  for (let at = 0; at < slots.length; at++) {
+    const slot = slots[at];
     if (slot.mayEnd && !r.left) break;
     const value = slot.storage === 'header' ? (header & 2) !== 0 : readField(r, slot, node, metadata);
     if (slot.index >= 0 && (value || schema.fields[slot.index].always)) node.values[slot.index] = value;
@@ -154,7 +155,7 @@ const TIDY: Partial<Record<DebugKind, (node: MDNode, metadata: MetadataReader) =
     if (!node.get('expr')) put(node, 'expr', debugExpression());
   },
   DISubprogram(node): void {
-    if (!/Virtual|virtual/.test(`${node.get('spFlags')} ${node.get('virtuality')}`)) omit(node, 'virtualIndex', 0);
+    if (!node.get('virtuality') && !node.string('spFlags')?.includes('Virtual')) omit(node, 'virtualIndex', 0);
   },
 };
 

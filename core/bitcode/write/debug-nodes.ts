@@ -13,6 +13,7 @@ type Integer = number | bigint;
 
 const EXPRESSION_VERSION = 3;
 const isInteger = (value: DebugField): value is Integer => typeof value === 'number' || typeof value === 'bigint';
+const isComputed = (value: DebugField): boolean => Boolean(value) && !isInteger(value);
 /** With a sign bit, and at least the 64 that LLVM usually has. */
 const widthOf = (value: Integer): number =>
   BigInt.asIntN(64, BigInt(value)) === BigInt(value) ? 64 : value.toString(2).length + 1;
@@ -35,21 +36,16 @@ function layoutFor(node: MDNode): Layout {
     case 'DISubroutineType':
       return layouts[node.node('types')?.items.some((item) => typeof item === 'string') ? 1 : 0];
     default:
-      return layouts[
-        layouts.length > 1 && [node.get('size'), node.get('offset')].some((field) => field && !isInteger(field)) ? 1 : 0
-      ];
+      return layouts[layouts.length > 1 && (isComputed(node.get('size')) || isComputed(node.get('offset'))) ? 1 : 0];
   }
 }
 
-/** The fields that a slot holds when the node lacks its own. */
-const STAND_INS: Readonly<Record<string, string>> = { retainedNodes: 'variables', variable: 'expr' };
-
-function valueFor(node: MDNode, { index, name, implied, storage }: Slot): DebugField {
+function valueFor(node: MDNode, { index, standIn, implied, storage }: Slot): DebugField {
   if (index < 0) return undefined;
   const value = node.values[index];
   if (value !== undefined) return value;
   if (storage === 'ptrAuth') return node.get('ptrAuthIsAddressDiscriminated') === undefined ? undefined : 0;
-  return name in STAND_INS ? node.get(STAND_INS[name]) : implied;
+  return standIn < 0 ? implied : node.values[standIn];
 }
 
 export class DebugNodeWriter {
@@ -65,15 +61,16 @@ export class DebugNodeWriter {
     if (node.kind === 'DIExpression') return this.addExpression(node);
     if (node.kind === 'DIArgList') throw new UserError('a DIArgList can only be an operand in a function');
     // The number has had two names, and a reader chooses by the version that the file states.
-    if (node.get('cc') === 'DW_CC_LLVM_DeviceKernel') this.dialect.require(21);
+    if (node.kind === 'DISubroutineType' && node.get('cc') === 'DW_CC_LLVM_DeviceKernel') this.dialect.require(21);
     const { code, header, slots } = layoutFor(node);
-    const isMarked = slots[0]?.storage === 'header' && valueFor(node, slots[0]);
+    const isMarked = slots.length > 0 && slots[0].storage === 'header' && valueFor(node, slots[0]);
     this.out.add(header | Number(node.distinct) | (isMarked ? 2 : 0));
     // An older LLVM refuses a record that is longer than it knows, so absent fields at the end are left out.
-    let end = slots.findLastIndex((slot) => valueFor(node, slot) !== undefined) + 1;
+    let end = slots.length;
+    while (end > 0 && valueFor(node, slots[end - 1]) === undefined) end--;
     while (end < slots.length && !slots[end].mayEnd) end++;
     // From LLVM 19 on, the annotations of a derived type count only if the slot behind them is there.
-    if (slots[end]?.storage === 'ptrAuth' && this.dialect.version >= 19) end++;
+    if (end < slots.length && slots[end].storage === 'ptrAuth' && this.dialect.version >= 19) end++;
     for (let index = 0; index < end; index++) this.addField(node, slots[index], valueFor(node, slots[index]));
     return code;
   }

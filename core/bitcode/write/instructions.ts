@@ -155,8 +155,8 @@ export class InstructionWriter {
         return this.addAtomicOperation(inst);
       case Form.record:
         values.addMetadata(inst.location!);
-        for (const index of operands.length === 1 ? [0] : RECORD_ORDER.slice(0, operands.length))
-          values.addMetadata((operands[index] as MetadataValue).metadata);
+        for (let index = 0; index < operands.length; index++)
+          values.addMetadata((operands[operands.length === 1 ? 0 : RECORD_ORDER[index]] as MetadataValue).metadata);
         return BodyCode.debugValue + DEBUG_RECORDS.indexOf(info.name);
       default:
         return this.addOther(inst);

@@ -4,7 +4,7 @@ import type { GlobalValue } from '../../ir/globals.ts';
 import { MetadataUniquer } from '../../ir/metadata-uniquer.ts';
 import { MDNode, type Metadata, ValueMetadata } from '../../ir/metadata.ts';
 import type { Module } from '../../ir/module.ts';
-import { textToBytes } from '../../ir/strings.ts';
+import { joinBytes, textToBytes } from '../../ir/strings.ts';
 import { MetadataCode } from '../codes.ts';
 import { BitWriter } from './bit-writer.ts';
 import { DebugNodeWriter } from './debug-nodes.ts';
@@ -113,14 +113,13 @@ export class MetadataWriter {
   private writeStrings(): void {
     const { items } = this.strings;
     if (!items.length) return;
-    const blob = new BitWriter();
-    const encoded = items.map(textToBytes);
-    for (const bytes of encoded) blob.vbr(bytes.length, 6);
-    blob.alignToWord();
-    const offset = blob.length;
-    for (const bytes of encoded) for (const byte of bytes) blob.fixed(byte, 8);
-    blob.alignToWord();
+    const lengths = new BitWriter();
+    const text = items.join('');
+    const isAscii = !/[^\0-\x7f]/.test(text);
+    for (const item of items) lengths.vbr(isAscii ? item.length : textToBytes(item).length, 6);
+    lengths.alignToWord();
+    const offset = lengths.length;
     this.out.addAll(items.length, offset);
-    this.out.recordWithTail(MetadataCode.strings, blob.bytes());
+    this.out.recordWithTail(MetadataCode.strings, joinBytes([lengths.bytes(), textToBytes(text)]));
   }
 }

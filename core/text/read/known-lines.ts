@@ -91,7 +91,8 @@ export class KnownLines {
     const { parts, localBits } = line;
     const operands = parts.slice() as Value[];
     for (let index = 0, local = 0; localBits >> index !== 0; index++) {
-      if ((localBits >> index) & 1) operands[index] = locals.resolve(names[local], parts[index] as Type, offsets[local++]);
+      if ((localBits >> index) & 1)
+        operands[index] = locals.resolve(names[local], parts[index] as Type, offsets[local++]);
     }
     const instruction = new AnyInstruction(line.info, line.type, operands);
     instruction.flagBits = line.flagBits;
