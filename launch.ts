@@ -9,6 +9,9 @@ const childProcess = new Proxy({}, { get: (_, name) => require('node:child_proce
 const requireOutside = (id: string, from: string): unknown =>
   id === 'node:child_process' && from.startsWith('core-') ? childProcess : require(id);
 
-const asksOnly = ['-h', '--help', '--version'].some((flag) => process.argv.includes(flag));
-const { main } = loadWithCodeCache(join(import.meta.dirname, 'main.cjs'), requireOutside, !asksOnly) as typeof Main;
+const { main } = loadWithCodeCache(
+  join(import.meta.dirname, 'main.cjs'),
+  requireOutside,
+  process.argv.slice(2),
+) as typeof Main;
 main(import.meta.filename);

@@ -1,14 +1,30 @@
 /**
- * Loads the command's own files with V8's compiled code from the last run, which more than halves its start-up.
+ * Loads the command's own files with V8's compiled code from an earlier run, which more than halves its start-up.
  * Node does this itself only from version 22 on, and only for the code that runs while a file loads.
+ *
+ * A cache holds the functions that one run compiled. The first run fills one for all commands, and a command that
+ * runs for long gets its own, which also has the functions that only it needs.
  */
-import { mkdirSync, readdirSync, readFileSync, renameSync, statSync, unlinkSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  statSync,
+  unlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { basename, dirname, extname, join } from 'node:path';
 import { Script } from 'node:vm';
 import { cacheFolder } from './cache-folder.ts';
 
 /** `from` is the name of the file that asks. */
 type Require = (id: string, from: string) => unknown;
+
+/** Of processor time, in microseconds. Writing a cache takes about a tenth of it. */
+const LONG_RUN = 250_000;
+const MOST_FILES = 256;
 
 function readIfThere(path: string): Buffer | undefined {
   try {
@@ -18,25 +34,41 @@ function readIfThere(path: string): Buffer | undefined {
   }
 }
 
-/**
- * V8 does not check that cached code fits its source, so only files whose names hold a hash of their content are cached.
- * The cache holds the functions that one run compiled, so `isTypical` says whether this run may fill it.
- */
-export function loadWithCodeCache(entry: string, requireOutside: Require, isTypical: boolean): unknown {
+/** The same for commands that differ only in the names of their files. */
+function kindOfCommand(args: readonly string[]): string {
+  const words = args.map((arg, index) =>
+    arg.startsWith('--out-dir') ? '' : arg.startsWith('-') ? arg : extname(arg) || (index === 0 ? arg : ''),
+  );
+  let hash = 0;
+  for (const char of [...new Set(words)].join(' ')) hash = (Math.imul(hash, 31) + char.charCodeAt(0)) >>> 0;
+  return hash.toString(36);
+}
+
+/** V8 does not check that cached code fits its source, so only files whose names hold a hash of their content are cached. */
+export function loadWithCodeCache(entry: string, requireOutside: Require, args: readonly string[]): unknown {
   const folder = join(cacheFolder(process.env), `code-${process.arch}-${process.versions.v8}`);
+  const kind = kindOfCommand(args);
   const loaded = new Map<string, unknown>();
-  const uncached = new Map<string, Script>();
+  /** By cache file: those that were missing or did not fit, and those that this command would have if it were long. */
+  const wanted = new Map<string, Script>();
+  const wantedIfLong = new Map<string, Script>();
+
+  const compile = (filename: string): Script => {
+    const code = `(function (exports, module, __filename, require) {${readFileSync(filename, 'utf8')}\n})`;
+    if (basename(dirname(filename)) !== 'chunks') return new Script(code, { filename });
+    const shared = join(folder, basename(filename));
+    const own = `${shared}.${kind}`;
+    const cacheFile = existsSync(own) ? own : shared;
+    const script = new Script(code, { filename, cachedData: readIfThere(cacheFile) });
+    if (script.cachedDataRejected !== false) wanted.set(cacheFile, script);
+    if (cacheFile === shared) wantedIfLong.set(own, script);
+    return script;
+  };
 
   const load = (filename: string): unknown => {
     if (loaded.has(filename)) return loaded.get(filename);
-    const cacheFile = join(folder, basename(filename));
-    const code = `(function (exports, module, __filename, require) {${readFileSync(filename, 'utf8')}\n})`;
-    const isHashed = basename(dirname(filename)) === 'chunks';
-    const cachedData = isHashed ? readIfThere(cacheFile) : undefined;
-    const script = new Script(code, { filename, cachedData });
-    if (isHashed && script.cachedDataRejected !== false) uncached.set(cacheFile, script);
     const module = { exports: {} };
-    script.runInThisContext()(module.exports, module, filename, (id: string) =>
+    compile(filename).runInThisContext()(module.exports, module, filename, (id: string) =>
       id.startsWith('.') ? load(join(dirname(filename), id)) : requireOutside(id, basename(filename)),
     );
     loaded.set(filename, module.exports);
@@ -44,8 +76,11 @@ export function loadWithCodeCache(entry: string, requireOutside: Require, isTypi
   };
 
   process.on('exit', () => {
+    // A run that only prints help would leave a cache with next to nothing in it.
+    if (args.includes('--help') || args.includes('--version')) return;
+    const scripts = process.cpuUsage().user > LONG_RUN ? new Map([...wanted, ...wantedIfLong]) : wanted;
     try {
-      if (isTypical && uncached.size) store(folder, uncached);
+      if (scripts.size) store(folder, scripts);
     } catch {
       // A cache that cannot be written only costs time.
     }
@@ -53,16 +88,15 @@ export function loadWithCodeCache(entry: string, requireOutside: Require, isTypi
   return load(entry);
 }
 
-const MONTH = 30 * 24 * 60 * 60 * 1000;
-
 function store(folder: string, scripts: ReadonlyMap<string, Script>): void {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
-  for (const name of readdirSync(folder)) {
-    if (statSync(join(folder, name)).mtimeMs < Date.now() - MONTH) unlinkSync(join(folder, name));
-  }
   for (const [cacheFile, script] of scripts) {
     const temporary = `${cacheFile}.${Math.random().toString(36).slice(2)}`;
     writeFileSync(temporary, script.createCachedData());
     renameSync(temporary, cacheFile);
   }
+  const names = readdirSync(folder);
+  if (names.length <= MOST_FILES) return;
+  const files = names.map((name) => ({ path: join(folder, name), time: statSync(join(folder, name)).mtimeMs }));
+  for (const { path } of files.sort((a, b) => b.time - a.time).slice(MOST_FILES / 2)) unlinkSync(path);
 }

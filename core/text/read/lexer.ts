@@ -4,7 +4,7 @@ import { CALLING_CONVENTIONS } from '../../ir/calling-conventions.ts';
 import { LIMITS } from '../../ir/limits.ts';
 import { FAST_MATH, Flag, type Opcode, OPCODES } from '../../ir/opcodes.ts';
 import { type Source, UserError } from '../../ir/source.ts';
-import { bytesToText, internalize } from '../../ir/strings.ts';
+import { internalize } from '../../ir/strings.ts';
 import * as types from '../../ir/types.ts';
 import { ALPHANUMERIC, byteTable, Char } from '../characters.ts';
 import { RecentWords } from './recent-words.ts';
@@ -375,97 +375,6 @@ export class Lexer {
     return true;
   }
 
-  /** Whether the token is of this kind. Unlike a comparison, it does not make the compiler assume that it stays so. */
-  at(token: Token | Char): boolean {
-    return this.token === token;
-  }
-
-  accept(token: Token | Char): boolean {
-    if (this.token !== token) return false;
-    this.next();
-    return true;
-  }
-
-  expect(punctuation: Char): void {
-    if (this.token !== punctuation) this.expected(`'${String.fromCharCode(punctuation)}'`);
-    this.next();
-  }
-
-  acceptKeyword(keyword: string): boolean {
-    if (this.keyword !== keyword) return false;
-    this.next();
-    return true;
-  }
-
-  expectKeyword(keyword: string): void {
-    if (!this.acceptKeyword(keyword)) this.expected(`'${keyword}'`);
-  }
-
-  /** Takes the keyword if it is one of the choices. */
-  acceptOneOf<T extends string>(choices: readonly T[]): T | undefined {
-    const choice = this.keyword as T;
-    if (choice === '' || !choices.includes(choice)) return undefined;
-    this.next();
-    return choice;
-  }
-
-  expectOneOf<T extends string>(choices: readonly T[], what: string): T {
-    return this.acceptOneOf(choices) ?? this.expected(what);
-  }
-
-  /** An integer that is not negative. */
-  readCount(): number {
-    if (this.token === Token.literal) return Number(this.readBigInt());
-    if (this.token !== Token.integer || this.number < 0) this.expected('a number');
-    const { number } = this;
-    this.next();
-    return number;
-  }
-
-  readBigInt(): bigint {
-    let value: bigint;
-    if (this.token === Token.integer) value = BigInt(this.number);
-    else if (this.token === Token.literal && /^-?\d+$/.test(this.word.text)) value = BigInt(this.word.text);
-    else if (/^[us]0x[\da-fA-F]+$/.test(this.keyword)) {
-      value = BigInt(this.keyword.slice(1));
-      if (this.keyword[0] === 's') value = BigInt.asIntN(value.toString(2).length, value);
-    } else this.expected('an integer');
-    this.next();
-    return value;
-  }
-
-  readStringBytes(): Uint8Array {
-    if (this.token !== Token.string) this.expected('a string');
-    const content = unescape(this.bytes.subarray(this.start + 1, this.position - 1));
-    this.next();
-    return content;
-  }
-
-  readString(): string {
-    if (this.token !== Token.string) this.expected('a string');
-    const text = decode(this.bytes, this.start + 1, this.position - 1);
-    if (text.includes('\\')) return bytesToText(this.readStringBytes());
-    this.next();
-    return text;
-  }
-
-  /** Reads items that are separated by commas, up to and including `close`. */
-  readList<T>(close: Char, readItem: () => T): T[] {
-    const items: T[] = [];
-    if (this.accept(close)) return items;
-    do items.push(readItem());
-    while (this.accept(Char.comma));
-    this.expect(close);
-    return items;
-  }
-
-  inParentheses<T>(read: () => T): T {
-    this.expect(Char.openParen);
-    const result = read();
-    this.expect(Char.closeParen);
-    return result;
-  }
-
   /** Bracket whatever reads itself recursively with `enter` and `leave`. */
   enter(): void {
     if (++this.depth > LIMITS.nesting) this.fail(`this is nested more than ${LIMITS.nesting} levels deep`);
@@ -478,7 +387,7 @@ export class Lexer {
 
 const hexDigit = (byte: number | undefined): number => parseInt(String.fromCharCode(byte ?? 0), 16);
 
-function unescape(text: Uint8Array): Uint8Array {
+export function unescape(text: Uint8Array): Uint8Array {
   if (!text.includes(Char.backslash)) return text;
   const result = new Uint8Array(text.length);
   let length = 0;

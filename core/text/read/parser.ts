@@ -9,7 +9,7 @@ import { Module } from '../../ir/module.ts';
 import type { Source } from '../../ir/source.ts';
 import type { Type } from '../../ir/types.ts';
 import { AttributePath } from './attribute-path.ts';
-import { Lexer } from './lexer.ts';
+import { TokenReader } from './token-reader.ts';
 import type { Word } from './words.ts';
 
 /** `guess` takes pointers for opaque until a `*` comes ahead of any `ptr`. `convert` reads both kinds as opaque. */
@@ -23,7 +23,7 @@ export class Restart {
 /** By name, with the offset of the first mention. */
 export type AddressedBlocks = Map<Word | number, { block: Block; offset: number }>;
 
-export class Parser extends Lexer {
+export class Parser extends TokenReader {
   readonly module: Module;
   /** While the top level is read, a name may be defined further down. */
   isAtTopLevel = true;

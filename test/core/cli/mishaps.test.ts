@@ -1,7 +1,8 @@
 /** A full disk and Ctrl-C leave no half-written or temporary file, and a run's output depends on nothing but its input. */
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readdirSync, readFileSync, watch } from 'node:fs';
+import { join } from 'node:path';
+import { readdirSync, readFileSync, truncateSync, watch } from 'node:fs';
 import { expect, test } from 'vitest';
 import { BUILT_COMMAND, project, ROOT } from '../../plugins/lit/project.ts';
 
@@ -15,6 +16,22 @@ test.each(['-o', '-o /dev/null --report'])('when the disk fills up under %s, the
     output: 'passmill: error: cannot write out ä: file too large\n',
   });
   expect([filesIn(cwd), read('out ä')]).toEqual([['in ä.ll', 'out ä'], 'precious']);
+});
+
+test('a damaged cache of compiled code is replaced, and a run for the version leaves none', () => {
+  const { cwd, shell } = project({ 'in.ll': declarations(2) });
+  const run = (args: string) => shell(`XDG_CACHE_HOME=$PWD/own passmill ${args}`);
+  run('--version');
+  expect(filesIn(cwd)).toEqual(['in.ll']);
+  const first = run('-S in.ll');
+  const folder = join(cwd, 'own/passmill', readdirSync(join(cwd, 'own/passmill'))[0]);
+  const core = join(
+    folder,
+    readdirSync(folder).find((name) => /^core-.*\.cjs$/.test(name))!,
+  );
+  truncateSync(core, 1000);
+  expect(run('-S in.ll')).toEqual({ ...first, status: 0 });
+  expect(readFileSync(core).length).toBeGreaterThan(1000);
 });
 
 /** Runs the command, and sends it Ctrl-C as soon as a file with such a name appears. */
