@@ -28,7 +28,7 @@ export interface Comdat {
   selection: (typeof COMDAT_SELECTIONS)[number];
 }
 
-/** @internal What stands in a global's definition. Readers and writers use it directly, past the counting of edits. */
+/** What stands in a global's definition. Readers and writers use it directly, past the counting of edits. */
 export class GlobalProperties {
   linkage: Linkage = 'external';
   visibility: GlobalValue['visibility'] = '';
@@ -53,7 +53,7 @@ export class GlobalProperties {
 const NO_SANITIZERS: readonly never[] = [];
 const DEFAULTS = new GlobalProperties();
 
-/** Gives a class these of its properties. A change counts as an edit, and undefined stands for the default. */
+/** @internal Gives a class these of its properties. A change counts as an edit, and undefined stands for the default. */
 export function defineEditable({ prototype }: { prototype: GlobalValue }, ...names: (keyof GlobalProperties)[]): void {
   for (const name of names) {
     Object.defineProperty(prototype, name, {
