@@ -6,12 +6,10 @@ import type { Opcode, Predicate } from './opcodes.ts';
 import { bytesToText, textToBytes } from './strings.ts';
 import { arrayType, I1, I8, memberCount, memberType, vectorType } from './types.ts';
 import type { FloatType, FunctionType, IntType, Type, VectorType } from './types.ts';
-import { addUse, setValueKind, type Use, type User, Value, ValueKind } from './value.ts';
+import { addUse, isTracked, setValueKind, type Use, type User, Value, ValueKind } from './value.ts';
 
 const NO_OPERANDS: readonly never[] = [];
 let constantCount = 0;
-
-const refersToGlobal = (constant: Constant): boolean => constant.useLog !== null;
 
 export abstract class Constant extends Value {
   declare type: Type;
@@ -33,7 +31,7 @@ export abstract class Constant extends Value {
     this.type = type;
     this.operands = operands;
     this.counted = 0;
-    this.useLog = operands.length !== 0 && operands.some(refersToGlobal) ? undefined : null;
+    this.useLog = operands.length !== 0 && operands.some(isTracked) ? undefined : null;
     this.wrappers = undefined;
     if (this.useLog !== null) operands.forEach((operand, index) => addUse(operand, this, index));
   }
@@ -108,7 +106,7 @@ export abstract class Constant extends Value {
 
   protected override logUses(): void {
     // Loading the bodies that mention any one of its globals finds every use of this constant.
-    this.operands.find(refersToGlobal)?.logUses();
+    this.operands.find(isTracked)?.logUses();
   }
 }
 
@@ -287,7 +285,7 @@ function intern<C extends Constant>(table: Map<unknown, Constant>, key: unknown,
 
 /** A constant that is built on a global is interned on it, so that it is freed with the module. */
 function tableFor(type: Type, operands: readonly Constant[]): Map<unknown, Constant> {
-  const owner = operands.find(refersToGlobal);
+  const owner = operands.find(isTracked);
   return owner ? (owner.derived ??= new Map()) : type.constants;
 }
 

@@ -83,17 +83,18 @@ export function intrinsicNamed(fullName: string): IntrinsicInfo | undefined {
 }
 
 /** The first words of the names that LLVM 14 to 22 define outside the table. */
-const OTHER_FAMILIES = `aarch64 addressofreturnaddress adjust alloc allow amdgcn arm asan bpf call callbr clear_cache clmul
+const OTHER_FAMILIES = new Set(
+  `aarch64 addressofreturnaddress adjust alloc allow amdgcn arm asan bpf call callbr clear_cache clmul
   codeview coro dx eh experimental fake flt frameaddress gcread gcroot gcwrite get hexagon hwasan icall init instrprof load
   localaddress localescape localrecover loongarch loop masked matrix mips nvvm objc pcmarker ppc preserve protected
   pseudoprobe ptrauth public r600 read_register read_volatile_register readcyclecounter readsteadycounter reloc reset
   returnaddress riscv s390 sdiv seh set sponentry spv stackaddress stackguard stackprotector start stepvector swift test
-  thread threadlocal type udiv ve vector vp vscale wasm write_register x86 xcore xray`;
+  thread threadlocal type udiv ve vector vp vscale wasm write_register x86 xcore xray`.split(/\s+/),
+);
 
 /** Whether LLVM itself defines the name's family. To LLVM, any other `llvm.*` name is its vendor's plain function. */
 export const isLlvmIntrinsic = (name: string): boolean =>
-  name.startsWith('llvm.') &&
-  (intrinsicNamed(name) !== undefined || OTHER_FAMILIES.split(/\s+/).includes(name.split('.')[1]));
+  name.startsWith('llvm.') && (intrinsicNamed(name) !== undefined || OTHER_FAMILIES.has(name.split('.')[1]));
 
 const byFunction = new WeakMap<Value, { name: string; info: IntrinsicInfo | undefined }>();
 

@@ -20,7 +20,7 @@ export function constantProblem(constant: Constant, module: Module | undefined):
     return constant.parent === module ? undefined : `this uses @${constant.name}, which is not in the module`;
   if (!constant.refersToGlobal) return undefined;
   for (const operand of constant.operands) {
-    const problem = operand.refersToGlobal ? constantProblem(operand, module) : undefined;
+    const problem = constantProblem(operand, module);
     if (problem !== undefined) return problem;
   }
   return undefined;

@@ -4,6 +4,7 @@ import { enumerants, enumerantsIn } from '../../../passes/spirv/grammar.ts';
 import type { Shape, Subject, Trait } from './shape.ts';
 
 const STORAGE_IMAGE = 2;
+const HAS_EXPLICIT_LOD = [Op.ImageSampleExplicitLod, Op.ImageSampleDrefExplicitLod];
 const IS_INTEGRAL = [Op.ImageFetch, Op.ImageRead, Op.ImageWrite];
 
 class Image {
@@ -44,7 +45,7 @@ const ofImage =
 function imageOperandFault(bit: ImageOperands, values: readonly Shape[], subject: Subject): string | undefined {
   const image = new Image(subject);
   const isIntegral = IS_INTEGRAL.includes(subject.op);
-  const isExplicit = subject.op === Op.ImageSampleExplicitLod || subject.op === Op.ImageSampleDrefExplicitLod;
+  const isExplicit = HAS_EXPLICIT_LOD.includes(subject.op);
   const takes = (op: Op, lanes: number): string | undefined =>
     values.every(({ scalar, bits, lanes: own }) => scalar?.op === op && bits === 32 && own === lanes)
       ? undefined
@@ -90,7 +91,7 @@ const imageOperands: Trait = (_, subject, __, other) => {
   const mask = subject.words[other] ?? 0;
   const count = (bits: number): number =>
     enumerantsIn(enumerants('ImageOperands')!, mask & bits)!.filter(({ value }) => value).length;
-  const isExplicit = subject.op === Op.ImageSampleExplicitLod || subject.op === Op.ImageSampleDrefExplicitLod;
+  const isExplicit = HAS_EXPLICIT_LOD.includes(subject.op);
   if (new Image(subject).isMultisampled && !(mask & ImageOperands.Sample))
     return 'come with a Sample operand, being multisampled';
   if (
