@@ -7,12 +7,12 @@ import type { Module } from '../../ir/module.ts';
 import { Form } from '../../ir/opcodes.ts';
 import { VOID } from '../../ir/types.ts';
 import { BodyCode, Code, MetadataCode } from '../codes.ts';
-import { BitWriter } from './bit-writer.ts';
+import { RecordWriter } from './record-writer.ts';
 import { ConstantWriter } from './constants.ts';
 import { InstructionWriter } from './instructions.ts';
 import { Links } from './links.ts';
 import { Operands } from './operands.ts';
-import { ATTACHMENTS_STYLE, BODY_STYLE, MODULE_STYLE, SYMBOLS_STYLE } from './styles.ts';
+import { STYLES } from './styles.ts';
 import type { Tables } from './tables.ts';
 
 export interface EncodedBody {
@@ -29,7 +29,7 @@ export interface EncodedBody {
 }
 
 export class BodyWriter {
-  readonly out = new BitWriter(MODULE_STYLE);
+  readonly out = new RecordWriter();
   readonly links = new Links(this.out);
   private readonly values: Operands;
   private readonly constants: ConstantWriter;
@@ -67,7 +67,7 @@ export class BodyWriter {
     const from = out.length;
     const firstGap = out.gaps.length;
     values.number(fn);
-    out.enter(BODY_STYLE);
+    out.enter(STYLES.body);
     out.add(fn.blocks.length);
     out.record(BodyCode.blockCount);
     this.constants.writeBlock(values.constants);
@@ -138,12 +138,12 @@ export class BodyWriter {
   private writeNames(): void {
     const { out, values } = this;
     if (!this.named.length) return;
-    out.enter(SYMBOLS_STYLE);
+    out.enter(STYLES.symbols);
     for (const value of this.named) {
       const isBlock = value.type.kind === 'label';
       if (isBlock) values.addBlock(value);
       else values.addAbsolute(value);
-      out.recordWithTail(isBlock ? Code.blockName : Code.valueName, value.label);
+      out.textRecord(isBlock ? Code.blockName : Code.valueName, value.label);
     }
     out.leave();
   }
@@ -151,7 +151,7 @@ export class BodyWriter {
   private writeAttachments(own: readonly Attachment[]): void {
     const { out } = this;
     if (!own.length && !this.annotated.length) return;
-    out.enter(ATTACHMENTS_STYLE);
+    out.enter(STYLES.attachments);
     if (own.length) this.writePairs(own);
     for (const [index, { attached }] of this.annotated) {
       out.add(index);

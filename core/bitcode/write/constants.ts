@@ -21,9 +21,9 @@ import { UserError } from '../../ir/source.ts';
 import { textToBytes } from '../../ir/strings.ts';
 import { I32, I64, I8, PTR, type Type, withScalar } from '../../ir/types.ts';
 import { ConstantCode, encodeFlags } from '../codes.ts';
-import type { BitWriter } from './bit-writer.ts';
+import type { RecordWriter } from './record-writer.ts';
 import { OPERATOR_NUMBERS, predicateNumber } from './operators.ts';
-import { CONSTANTS_STYLE } from './styles.ts';
+import { STYLES } from './styles.ts';
 import type { TypeTable } from './tables.ts';
 
 const NO_PARTS: readonly Constant[] = [];
@@ -55,7 +55,7 @@ export function partsOf(constant: Constant): readonly Constant[] {
 
 export class ConstantWriter {
   constructor(
-    private readonly out: BitWriter,
+    private readonly out: RecordWriter,
     private readonly types: TypeTable,
     private readonly module: Module,
     /** Adds the number of a constant as an operand. */
@@ -66,18 +66,13 @@ export class ConstantWriter {
     if (!constants.length) return;
     const { out } = this;
     let type: Type | undefined;
-    out.enter(CONSTANTS_STYLE);
+    out.enter(STYLES.constants);
     for (const constant of constants) {
       if (constant.type !== type) {
         out.add(this.types.idOf((type = constant.type)));
         out.record(ConstantCode.setType);
       }
-      if (type.kind === 'array' && type.element === I8 && constant instanceof ConstantAggregate && isData(constant))
-        out.recordWithTail(
-          ConstantCode.string,
-          Uint8Array.from(constant.operands, (byte) => (byte as ConstantInt).number),
-        );
-      else out.record(this.addOperands(constant));
+      out.record(this.addOperands(constant));
     }
     out.leave();
   }
@@ -123,13 +118,13 @@ export class ConstantWriter {
       for (const member of constant.operands) this.addId(member);
       return ConstantCode.aggregate;
     }
-    let previous: Constant | undefined;
-    for (const member of constant.operands) {
-      if (member === previous) out.repeat();
-      else out.addLong(member instanceof ConstantFloat ? member.bits : (member as ConstantInt).value);
-      previous = member;
+    const { operands, type } = constant;
+    for (let first = 0, end = 1; first < operands.length; first = end++) {
+      const member = operands[first];
+      while (end < operands.length && operands[end] === member) end++;
+      out.addLong(member instanceof ConstantFloat ? member.bits : (member as ConstantInt).value, end - first);
     }
-    return ConstantCode.data;
+    return type.kind === 'array' && type.element === I8 ? ConstantCode.string : ConstantCode.data;
   }
 
   private addTyped(constant: Constant): void {

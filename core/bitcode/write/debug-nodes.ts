@@ -7,7 +7,7 @@ import { I64 } from '../../ir/types.ts';
 import { MetadataCode } from '../codes.ts';
 import { type Layout, layoutsOf, PTR_AUTH_FIELDS, type Slot } from '../debug-layouts.ts';
 import { namesFor } from '../dwarf-names.ts';
-import type { BitWriter } from './bit-writer.ts';
+import type { RecordWriter } from './record-writer.ts';
 
 type Integer = number | bigint;
 
@@ -50,7 +50,7 @@ function valueFor(node: MDNode, { index, standIn, implied, storage }: Slot): Deb
 
 export class DebugNodeWriter {
   constructor(
-    private readonly out: BitWriter,
+    private readonly out: RecordWriter,
     private readonly dialect: Dialect,
     /** Adds the number of metadata, plus the addend, as an operand. */
     private readonly addId: (metadata: Metadata, addend: number) => void,

@@ -23,7 +23,7 @@ import {
   UNNAMED_ADDRS,
   VISIBILITIES,
 } from '../codes.ts';
-import type { BitWriter } from './bit-writer.ts';
+import type { RecordWriter } from './record-writer.ts';
 import { Numbering, type Tables } from './tables.ts';
 
 /** The low numbers of these linkages also imply a comdat. */
@@ -44,7 +44,7 @@ export class GlobalWriter {
   private readonly comdats = new Numbering<Comdat | undefined>([undefined]);
 
   constructor(
-    private readonly out: BitWriter,
+    private readonly out: RecordWriter,
     private readonly tables: Tables,
     private readonly idOf: (constant: Constant) => number,
   ) {}

@@ -17,7 +17,7 @@ import {
 import { errorAt } from '../../pipeline/diagnostics.ts';
 import { addressSpaceOf, type FunctionType, LABEL, METADATA } from '../../ir/types.ts';
 import { AllocaBit, BodyCode, BUNDLE_METADATA, CallBit, DEBUG_RECORDS, encodeAlign, encodeFlags } from '../codes.ts';
-import type { BitWriter } from './bit-writer.ts';
+import type { RecordWriter } from './record-writer.ts';
 import type { Operands } from './operands.ts';
 import { OPERATOR_NUMBERS, predicateNumber } from './operators.ts';
 import type { Tables } from './tables.ts';
@@ -30,7 +30,7 @@ export class InstructionWriter {
   private readonly assumedSpaces: readonly number[];
 
   constructor(
-    private readonly out: BitWriter,
+    private readonly out: RecordWriter,
     private readonly values: Operands,
     private readonly tables: Tables,
     private readonly module: Module,

@@ -5,7 +5,7 @@
 import type { GlobalValue } from '../../ir/globals.ts';
 import type { Metadata } from '../../ir/metadata.ts';
 import { UserError } from '../../ir/source.ts';
-import { type BitWriter, GAP_LIMIT } from './bit-writer.ts';
+import { type RecordWriter, GAP_LIMIT } from './record-writer.ts';
 
 /** A number is a position in the function's own metadata, and undefined is the function's first value. */
 export type Target = GlobalValue | Metadata | number | undefined;
@@ -26,7 +26,7 @@ export class Links {
   /** The addend and the kind of link, in one. */
   private readonly details: number[] = [];
 
-  constructor(private readonly out: BitWriter) {}
+  constructor(private readonly out: RecordWriter) {}
 
   add(link: Link, target: Target, addend: number): void {
     this.out.addGap(link === Link.wrappingRelative);

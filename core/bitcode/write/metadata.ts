@@ -8,7 +8,8 @@ import { joinBytes, textToBytes } from '../../ir/strings.ts';
 import { MetadataCode } from '../codes.ts';
 import { BitWriter } from './bit-writer.ts';
 import { DebugNodeWriter } from './debug-nodes.ts';
-import { METADATA_STYLE } from './styles.ts';
+import type { RecordWriter } from './record-writer.ts';
+import { STYLES } from './styles.ts';
 import { Numbering, type Tables } from './tables.ts';
 
 /** In a node's `slot`: the node waits for its operands. */
@@ -28,7 +29,7 @@ export class MetadataWriter {
   private pending: MDNode[] | undefined = [];
 
   constructor(
-    private readonly out: BitWriter,
+    private readonly out: RecordWriter,
     private readonly module: Module,
     private readonly tables: Tables,
   ) {
@@ -90,7 +91,7 @@ export class MetadataWriter {
     const { out, tables, module } = this;
     this.pending = undefined;
     if (!this.count && !module.namedMetadata.size) return;
-    out.enter(METADATA_STYLE);
+    out.enter(STYLES.metadata);
     this.writeStrings();
     for (const constant of this.constants.items) {
       out.addAll(tables.types.idOf(constant.type), valueId(constant));
@@ -117,9 +118,7 @@ export class MetadataWriter {
     const text = items.join('');
     const isAscii = !/[^\0-\x7f]/.test(text);
     for (const item of items) lengths.vbr(isAscii ? item.length : textToBytes(item).length, 6);
-    lengths.alignToWord();
-    const offset = lengths.length;
-    this.out.addAll(items.length, offset);
-    this.out.recordWithTail(MetadataCode.strings, joinBytes([lengths.bytes(), textToBytes(text)]));
+    this.out.addAll(items.length, lengths.align());
+    this.out.blobRecord(MetadataCode.strings, joinBytes([lengths.bytes, textToBytes(text)]));
   }
 }

@@ -8,17 +8,15 @@ import { GlobalValue } from '../../ir/globals.ts';
 import type { Module } from '../../ir/module.ts';
 import { textToBytes } from '../../ir/strings.ts';
 import type { ModuleWriter } from '../../pipeline/format.ts';
-import { BlockId, Code, MAGIC, ModuleCode } from '../codes.ts';
-import { BitWriter, BlockStyle } from './bit-writer.ts';
+import { ModuleCode } from '../codes.ts';
 import { BodyWriter, type EncodedBody } from './bodies.ts';
 import { ConstantWriter, partsOf } from './constants.ts';
+import { framed } from './frame.ts';
 import { GlobalWriter } from './globals.ts';
 import type { Target } from './links.ts';
 import { MetadataWriter } from './metadata.ts';
-import { MODULE_STYLE, SHARED_STYLES, STRING_TABLE_STYLE } from './styles.ts';
+import { RecordWriter } from './record-writer.ts';
 import { Numbering, Tables } from './tables.ts';
-
-const FORMAT_VERSION = 2;
 
 export class BitcodeWriter implements ModuleWriter {
   private readonly tables = new Tables();
@@ -49,43 +47,17 @@ export class BitcodeWriter implements ModuleWriter {
       return new BitcodeWriter(module).finish();
     const bodies = module.definitions.map((fn) => this.bodies.current(fn));
     // The middle goes first, since it adds to the tables that stand ahead of it.
-    const middle = new BitWriter(MODULE_STYLE);
+    const middle = new RecordWriter();
     const names = this.writeContents(middle, bodies);
-    const pieces = [middle.bytes(), ...this.piecesOf(bodies)];
-    const out = new BitWriter();
-    this.writeFront(out);
-    const frontLength = out.length;
-    out.leave(pieces.reduce((sum, { length }) => sum + length, 0));
-    out.enter(STRING_TABLE_STYLE);
-    out.define(STRING_TABLE_STYLE);
-    out.recordWithTail(Code.stringTable, textToBytes(names.join('')));
-    out.leave();
-    return [out.bytes(0, frontLength), ...pieces, out.bytes(frontLength)];
-  }
-
-  private writeFront(out: BitWriter): void {
-    out.fixed(MAGIC, 32);
-    out.enter(new BlockStyle(BlockId.identification));
-    out.textRecord(Code.producer, `passmill for LLVM ${this.module.dialect.version}`);
-    out.add(0);
-    out.record(Code.epoch);
-    out.leave();
-    out.enter(MODULE_STYLE);
-    out.add(FORMAT_VERSION);
-    out.record(ModuleCode.version);
-    out.enter(new BlockStyle(BlockId.blockInfo));
-    for (const style of SHARED_STYLES) {
-      out.add(style.id);
-      out.record(Code.setBlockId);
-      out.define(style);
-    }
-    out.leave();
-    this.tables.types.write(out);
-    this.tables.attributes.write(out);
+    const front = new RecordWriter();
+    tables.types.write(front);
+    tables.attributes.write(front);
+    const contents = [front.bytes(), middle.bytes(), ...this.piecesOf(bodies)];
+    return framed(`passmill for LLVM ${module.dialect.version}`, contents, textToBytes(names.join('')));
   }
 
   /** Writes all that stands between the tables and the bodies, and fills the gaps in those. Returns the names. */
-  private writeContents(out: BitWriter, bodies: readonly EncodedBody[]): string[] {
+  private writeContents(out: RecordWriter, bodies: readonly EncodedBody[]): string[] {
     const { module, tables, values } = this;
     const globals = [...module.variables, ...module.functions, ...module.aliases];
     const annotated = [

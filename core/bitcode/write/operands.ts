@@ -10,10 +10,10 @@ import { Form } from '../../ir/opcodes.ts';
 import { I32, type Type, VOID, withScalar } from '../../ir/types.ts';
 import { kindOf, slotOf, typeOf, type Value, ValueKind } from '../../ir/value.ts';
 import { MetadataCode } from '../codes.ts';
-import type { BitWriter } from './bit-writer.ts';
+import type { RecordWriter } from './record-writer.ts';
 import { partsOf } from './constants.ts';
 import { Link, type Links, type Target } from './links.ts';
-import { METADATA_STYLE } from './styles.ts';
+import { STYLES } from './styles.ts';
 import type { TypeTable } from './tables.ts';
 
 /** Each value's `slot` is its position among the arguments, constants and instructions. A global's is -1. */
@@ -28,7 +28,7 @@ export class Operands {
   private readonly masks = new WeakMap<readonly number[], Constant>();
 
   constructor(
-    private readonly out: BitWriter,
+    private readonly out: RecordWriter,
     private readonly links: Links,
     private readonly types: TypeTable,
   ) {}
@@ -97,7 +97,7 @@ export class Operands {
   writeOwnMetadata(): void {
     const { out } = this;
     if (!this.ownMetadata.size) return;
-    out.enter(METADATA_STYLE);
+    out.enter(STYLES.metadata);
     for (const key of this.ownMetadata.keys()) {
       if (key instanceof MDNode) for (const item of key.values) this.addMetadata(item as Metadata);
       else {

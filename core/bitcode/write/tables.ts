@@ -8,8 +8,9 @@ import {
 } from '../../ir/attributes.ts';
 import type { Type } from '../../ir/types.ts';
 import { ATTRIBUTE_NAMES, packingOf, Stored } from '../attribute-codes.ts';
-import { BlockId, Code, FIXED_SYNC_SCOPES, MetadataCode, SIMPLE_TYPES, TypeCode } from '../codes.ts';
-import { type BitWriter, BlockStyle } from './bit-writer.ts';
+import { Code, FIXED_SYNC_SCOPES, MetadataCode, SIMPLE_TYPES, TypeCode } from '../codes.ts';
+import type { RecordWriter } from './record-writer.ts';
+import { STYLES } from './styles.ts';
 
 export class Numbering<T> {
   private readonly ids = new Map<T, number>();
@@ -72,8 +73,8 @@ export class TypeTable {
     return ids.get(root)!;
   }
 
-  write(out: BitWriter): void {
-    out.enter(new BlockStyle(BlockId.types));
+  write(out: RecordWriter): void {
+    out.enter(STYLES.types);
     out.add(this.ids.size);
     out.record(TypeCode.count);
     for (const type of this.ids.keys()) {
@@ -84,7 +85,7 @@ export class TypeTable {
     out.leave();
   }
 
-  private addOperands(out: BitWriter, type: Type): number {
+  private addOperands(out: RecordWriter, type: Type): number {
     const addParts = (): void => type.parts.forEach((part) => out.add(this.idOf(part)));
     switch (type.kind) {
       case 'int':
@@ -187,16 +188,16 @@ class AttributeTable {
     return number;
   }
 
-  write(out: BitWriter): void {
+  write(out: RecordWriter): void {
     if (!this.groups.length) return;
-    out.enter(new BlockStyle(BlockId.attributeGroups));
+    out.enter(STYLES.attributeGroups);
     for (const { id, place, set } of this.groups) {
       out.addAll(id, place);
       for (const attribute of set) this.addAttribute(out, attribute);
       out.record(Code.attributeGroup);
     }
     out.leave();
-    out.enter(new BlockStyle(BlockId.attributeLists));
+    out.enter(STYLES.attributeLists);
     for (const list of this.lists) {
       for (const group of list) out.add(group);
       out.record(Code.attributeList);
@@ -204,7 +205,7 @@ class AttributeTable {
     out.leave();
   }
 
-  private addAttribute(out: BitWriter, { name, form, value }: Attribute): void {
+  private addAttribute(out: RecordWriter, { name, form, value }: Attribute): void {
     const number = ATTRIBUTE_NAMES.indexOf(name);
     if (form === 'string') {
       out.add(value ? Stored.keyAndValue : Stored.key);
@@ -231,8 +232,8 @@ export class Tables {
   readonly bundleTags = new Numbering<string>();
   readonly syncScopes = new Numbering(FIXED_SYNC_SCOPES);
 
-  writeMetadataKinds(out: BitWriter): void {
-    out.enter(new BlockStyle(BlockId.metadataKinds));
+  writeMetadataKinds(out: RecordWriter): void {
+    out.enter(STYLES.metadataKinds);
     this.metadataKinds.items.forEach((kind, id) => {
       out.add(id);
       out.textRecord(MetadataCode.kind, kind);
@@ -240,11 +241,11 @@ export class Tables {
     out.leave();
   }
 
-  writeTagsAndScopes(out: BitWriter): void {
-    out.enter(new BlockStyle(BlockId.bundleTags));
+  writeTagsAndScopes(out: RecordWriter): void {
+    out.enter(STYLES.bundleTags);
     for (const tag of this.bundleTags.items) out.textRecord(Code.bundleTag, tag);
     out.leave();
-    out.enter(new BlockStyle(BlockId.syncScopes));
+    out.enter(STYLES.syncScopes);
     for (const scope of this.syncScopes.items) out.textRecord(Code.syncScope, scope);
     out.leave();
   }
