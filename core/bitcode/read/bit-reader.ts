@@ -2,7 +2,7 @@
 import { UserError } from '../../ir/source.ts';
 import { bytesToText } from '../../ir/strings.ts';
 import { BlockId, Code, Encoding, Entry } from '../codes.ts';
-import { Abbreviation, FIELD_SIZE, UNABBREVIATED } from './abbreviation.ts';
+import { Abbreviation, IN_CHUNKS, SIX_BIT_CHUNKS, WIDTH_MASK } from './abbreviation.ts';
 
 /** What `next` returns in place of a record's code. */
 export const enum Step {
@@ -24,11 +24,14 @@ const SHORT_TEXT = 256;
 /** Of the abbreviations in a block, and of the operands of each. */
 const MOST_ABBREVIATED = 1024;
 
-/** The 32 bits at a position; zeros past the end of the input. */
-function peek(words: Int32Array, position: number): number {
-  const shift = position & 31;
-  return (words[position >>> 5] >>> shift) | ((words[(position >>> 5) + 1] << (31 - shift)) << 1);
-}
+/** How many of the bits that `peek` gives are good, wherever they start in a byte. */
+const PEEKED = 24;
+/** The top bits of four chunks of six. */
+const MORE_FOLLOW = 0b100000_100000_100000_100000;
+
+/** Joins the payloads of four chunks of six bits. */
+const joinChunks = (bits: number): number =>
+  (bits & 31) | ((bits >> 1) & (31 << 5)) | ((bits >> 2) & (31 << 10)) | ((bits >> 3) & (31 << 15));
 
 export class BitReader {
   /** In bits. */
@@ -39,7 +42,9 @@ export class BitReader {
   blob = NO_BYTES;
   /** After `Step.subBlock`, which block it is. Call `enter` or `skip`. */
   blockId = 0;
-  private readonly words: Int32Array;
+  private readonly view: DataView;
+  /** Ahead of this position, four bytes can be read at once. */
+  private readonly nearEnd: number;
   private readonly blockInfo = new Map<number, readonly Abbreviation[]>();
   private scope: Scope;
   private readonly outerScopes: Scope[] = [];
@@ -56,11 +61,10 @@ export class BitReader {
     private readonly bytes: Uint8Array,
     private readonly file: string,
   ) {
-    const aligned = bytes.byteOffset % 4 ? Uint8Array.from(bytes) : bytes;
-    this.bytes = aligned;
     this.lows = this.fields.subarray(1);
-    this.words = new Int32Array(aligned.buffer, aligned.byteOffset, aligned.length >>> 2);
-    this.scope = { width: 2, end: this.words.length * 32, abbreviations: NO_ABBREVIATIONS };
+    this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+    this.nearEnd = (bytes.length - 3) * 8;
+    this.scope = { width: 2, end: (bytes.length >>> 2) * 32, abbreviations: NO_ABBREVIATIONS };
   }
 
   /** A reader of bits that a record holds as a blob. */
@@ -77,30 +81,43 @@ export class BitReader {
     return this.scope.end - this.position;
   }
 
+  /** The bits at a position; zeros past the end of the input. */
+  private peek(position: number): number {
+    return (
+      (position < this.nearEnd ? this.view.getInt32(position >>> 3, true) : this.lastBytes(position)) >> (position & 7)
+    );
+  }
+
+  private lastBytes(position: number): number {
+    return this.bytes.subarray(position / 8).reduceRight((bits, byte) => (bits << 8) | byte, 0);
+  }
+
   fixed(width: number): number {
-    const bits = peek(this.words, this.position);
+    if (width > PEEKED) return this.fixed(16) | (this.fixed(width - 16) << 16);
+    const bits = this.peek(this.position);
     this.position += width;
-    return width < 32 ? bits & ~(-1 << width) : bits;
+    return bits & ~(-1 << width);
   }
 
   /** The low half of a number that is stored in chunks, each with a top bit that says that more follow. */
   vbr(width: number): number {
-    const more = 1 << (width - 1);
     let low = 0;
     let high = 0;
-    for (let shift = 0; shift < 64; shift += width - 1) {
-      const bits = peek(this.words, this.position);
-      const payload = bits & ~(-1 << (width - 1));
-      this.position += width;
+    for (let shift = 0; shift < 64;) {
+      // Most bits of long numbers stand in chunks of six, so those are taken four at a time.
+      const isFour = width === 6 && (this.peek(this.position) & MORE_FOLLOW) === MORE_FOLLOW;
+      const bits = this.fixed(isFour ? PEEKED : width);
+      const payload = isFour ? joinChunks(bits) : bits & ~(-1 << (width - 1));
       if (shift >= 32) high |= payload << (shift - 32);
       else {
         low |= payload << shift;
         high |= (payload >>> 1) >>> (31 - shift);
       }
-      if ((bits & more) === 0) {
+      if (bits === payload) {
         this.high = high;
         return low;
       }
+      shift += isFour ? 20 : width - 1;
     }
     return this.fail('a number has more than 64 bits');
   }
@@ -121,8 +138,7 @@ export class BitReader {
     for (;;) {
       const { scope } = this;
       if (this.position >= scope.end) this.fail('a block has no end');
-      const entry = peek(this.words, this.position) & ~(-1 << scope.width);
-      this.position += scope.width;
+      const entry = this.fixed(scope.width);
       if (entry >= Entry.unabbreviated) return this.record(entry);
       if (entry === Entry.subBlock) {
         this.blockId = this.vbr(8);
@@ -222,71 +238,103 @@ export class BitReader {
   }
 
   private record(entry: number): number {
-    const { abbreviations } = this.scope;
-    if (entry - Entry.firstAbbreviation >= abbreviations.length) this.fail('a record has an unknown abbreviation');
-    const abbreviation = entry === Entry.unabbreviated ? UNABBREVIATED : abbreviations[entry - Entry.firstAbbreviation];
     if (this.hasHighs) this.clearHighs();
-    this.readFields(abbreviation.layout, 0, FIELD_SIZE, 0, abbreviation.count);
-    this.count = abbreviation.count - 1;
     this.at = 0;
-    if (abbreviation.tail !== undefined) this.readTail(abbreviation, abbreviation.tail);
-    if (abbreviation.char6.length !== 0) this.decodeChar6(abbreviation);
+    if (entry === Entry.unabbreviated) {
+      this.readSixes(0, 2);
+      this.readArray(1, SIX_BIT_CHUNKS);
+    } else this.readAbbreviated(entry - Entry.firstAbbreviation);
     return this.fields[0] >= 0 ? this.fields[0] : this.fail('a record has a code that is out of range');
   }
 
-  /** The last field that was read is its length. */
-  private readTail({ layout, count }: Abbreviation, tail: Encoding): void {
-    const length = this.fields[count - 1];
-    if (this.hasHighs && this.highs[count - 2] !== 0) this.fail('a length or a code is out of range');
-    this.count = count - 2;
-    if (tail === Encoding.blob) return this.readBlob(length);
-    const end = count - 1 + this.checkedLength(length, layout[count * FIELD_SIZE]);
-    if (end > this.fields.length) this.grow(end);
-    this.readFields(layout, count * FIELD_SIZE, 0, count - 1, end);
-    this.count = end - 1;
+  /** Most of reading passes through this loop and that of `readSixes`, so they call nothing for a short number. */
+  private readAbbreviated(number: number): void {
+    const { abbreviations } = this.scope;
+    if (number >= abbreviations.length) this.fail('a record has an unknown abbreviation');
+    const abbreviation = abbreviations[number];
+    const { layouts, literals, tail } = abbreviation;
+    const { fields, view, nearEnd } = this;
+    let { position } = this;
+    for (let index = 0; index < layouts.length; index++) {
+      const layout = layouts[index];
+      const width = layout & WIDTH_MASK;
+      if (width === 0) {
+        fields[index] = literals[index];
+        continue;
+      }
+      if (width <= PEEKED / 2 && position < nearEnd) {
+        const bits = view.getInt32(position >>> 3, true) >> (position & 7);
+        const inChunks = layout >> 6;
+        const mask = ~(-1 << (width - inChunks));
+        // All ones if a second chunk follows, which is too hard to predict for a branch.
+        const second = -((bits >> (width - 1)) & inChunks);
+        if ((second & (bits >> (2 * width - 1)) & 1) === 0) {
+          fields[index] = (bits & mask) | ((second & (bits >> width) & mask) << (width - 1));
+          position += width + (second & width);
+          continue;
+        }
+      }
+      position = this.readField(position, layout, index);
+    }
+    this.position = position;
+    this.count = layouts.length - 1;
+    if (tail === Encoding.array) this.readArray(this.count, abbreviation.member);
+    else if (tail !== undefined) this.readBlob(this.takeLength(this.count, 8));
+    if (abbreviation.char6.length !== 0) this.decodeChar6(abbreviation);
   }
 
-  /** All of reading passes through this loop, so it calls nothing for a number that fits in one word. */
-  private readFields(layout: Int32Array, first: number, step: number, from: number, to: number): void {
-    const { words, fields } = this;
+  /** Fields in chunks of six bits. */
+  private readSixes(from: number, to: number): void {
+    const { fields, view, nearEnd } = this;
     let { position } = this;
-    for (let index = from, at = first; index < to; index++, at += step) {
-      const width = layout[at];
-      const mask = layout[at + 1];
-      const more = layout[at + 2];
-      let bits = peek(words, position);
-      let value = (bits & mask) | layout[at + 3];
-      let used = width;
-      for (let shift = width - 1; (bits & more) !== 0 && used <= 32; shift += width - 1, used += width) {
-        bits >>= width;
-        value |= (bits & mask) << shift;
-      }
-      if (used <= 32) position += used;
+    for (let index = from; index < to; index++) {
+      const bits = position < nearEnd ? view.getInt32(position >>> 3, true) >> (position & 7) : -1;
+      const ends = ~bits & MORE_FOLLOW;
+      const own = (ends - 1) & ~ends;
+      if (ends === 0) position = this.readField(position, SIX_BIT_CHUNKS, index);
       else {
-        value = this.readLong(position, width, index - 1);
-        position = this.position;
+        fields[index] = joinChunks(bits & own);
+        position += 33 - Math.clz32(own);
       }
-      fields[index] = value;
     }
     this.position = position;
   }
 
-  private decodeChar6({ char6, count }: Abbreviation): void {
+  /** Any field but a literal. Returns the position behind it. */
+  private readField(position: number, layout: number, index: number): number {
+    this.position = position;
+    this.high = 0;
+    this.fields[index] = layout & IN_CHUNKS ? this.vbr(layout & WIDTH_MASK) : this.fixed(layout);
+    if (this.high !== 0) {
+      if (index === 0) this.fail('a length or a code is out of range');
+      this.highs[index - 1] = this.high;
+      this.hasHighs = true;
+    }
+    return this.position;
+  }
+
+  /** The last field that was read, which is no operand. */
+  private takeLength(index: number, bitsEach: number): number {
+    if (this.hasHighs && this.highs[index - 1] !== 0) this.fail('a length or a code is out of range');
+    this.count = index - 1;
+    return this.checkedLength(this.fields[index], bitsEach);
+  }
+
+  /** The members take the place of their count, which is the field at `from`. */
+  private readArray(from: number, layout: number): void {
+    const to = from + this.takeLength(from, layout & WIDTH_MASK);
+    if (to > this.fields.length) this.grow(to);
+    if (layout === SIX_BIT_CHUNKS) this.readSixes(from, to);
+    else for (let index = from; index < to; index++) this.readField(this.position, layout, index);
+    this.count = to - 1;
+  }
+
+  private decodeChar6({ char6, layouts: { length: count } }: Abbreviation): void {
     const { fields } = this;
     for (const field of char6) {
       const [from, to] = field < count ? [field, field + 1] : [count - 1, this.count + 1];
       for (let index = from; index < to; index++) fields[index] = CHAR6.charCodeAt(fields[index]);
     }
-  }
-
-  private readLong(position: number, width: number, index: number): number {
-    this.position = position;
-    const low = this.vbr(width);
-    if (this.high === 0) return low;
-    if (index < 0) this.fail('a length or a code is out of range');
-    this.highs[index] = this.high;
-    this.hasHighs = true;
-    return low;
   }
 
   private clearHighs(): void {
