@@ -271,7 +271,7 @@ export class Func extends GlobalValue implements Iterable<Instruction> {
   beginRead(): void {
     this.useState = Uses.unknown;
     this.names = undefined;
-    this.module.unindexed.add(this);
+    this.module.unindexed.push(this);
   }
 
   /** @internal Runs `action`. A body that it had to load, and did not edit, is freed; it is read again if needed. */
@@ -330,7 +330,6 @@ export class Func extends GlobalValue implements Iterable<Instruction> {
     this.countUses();
     if (this.useState === Uses.logged) return;
     this.useState = Uses.logged;
-    this.parent?.unindexed.delete(this);
     for (let block = this.body.first; block; block = block.next) {
       for (let user = block.first; user; user = user.next) {
         const { operands } = user;

@@ -75,8 +75,8 @@ export class Module {
   loader: BodyLoader | undefined = undefined;
   /** @internal Called on each body as it comes from the source. */
   onBodyLoaded: ((fn: Func) => void) | undefined = undefined;
-  /** @internal The functions that are in memory but have not logged their uses. */
-  readonly unindexed = new Set<Func>();
+  /** @internal The functions that were read, and may not have logged their uses. */
+  readonly unindexed: Func[] = [];
   private readonly mentionsLoaded = new Set<GlobalValue>();
   private readonly functionList = new GlobalList();
   private readonly variableList = new GlobalList();
@@ -295,7 +295,7 @@ export class Module {
 
   /** @internal */
   noteUnloaded(fn: Func): void {
-    this.unindexed.delete(fn);
+    if (this.unindexed.at(-1) === fn) this.unindexed.pop();
     if (this.mentionsLoaded.size) this.mentionsLoaded.clear();
   }
 
@@ -305,6 +305,6 @@ export class Module {
       for (const fn of this.loader.mentioning(global)) fn.load();
       this.mentionsLoaded.add(global);
     }
-    if (this.unindexed.size) for (const fn of this.unindexed) fn.indexUses();
+    if (this.unindexed.length) for (const fn of this.unindexed.splice(0)) if (!fn.isPending) fn.indexUses();
   }
 }

@@ -4,7 +4,7 @@ import { Form, type OpcodeInfo } from './opcodes.ts';
 import { I1, I32, memberType, nestedMemberType, pointerType, type Type, withScalar } from './types.ts';
 import { typeOf, type Value } from './value.ts';
 
-export const compareType = (operand: Type): Type => withScalar(operand, I1);
+export const compareType = (operand: Type): Type => (operand.compared ??= withScalar(operand, I1));
 
 /** The type that a `getelementptr` with these operands points to. Undefined if its indices do not fit `sourceType`. */
 export function gepElementType(sourceType: Type, operands: readonly Value[]): Type | undefined {

@@ -19,6 +19,8 @@ interface TypeBase {
   readonly constants: Map<unknown, Constant>;
   /** @internal The text printer's cache. */
   printed: unknown;
+  /** @internal The cache of `compareType`. */
+  compared: Type | undefined;
   toString(): string;
 }
 
@@ -97,6 +99,7 @@ class AnyType {
   readonly derived = new Map<string | number, Type>();
   readonly constants = new Map<unknown, Constant>();
   printed: unknown = undefined;
+  compared: Type | undefined = undefined;
   format: FloatFormat | undefined = undefined;
   addressSpace = 0;
   pointee: Type | undefined = undefined;

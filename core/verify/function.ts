@@ -83,15 +83,19 @@ function checkPhis(block: Block, graph: FlowGraph | undefined): void {
   }
 }
 
-const [ASCENDING, DESCENDING] = [
-  [0, 1],
-  [1, 0],
-];
+const FEW_EDGES = 32;
 
 /** The positions in the list, sorted as predecessors are. */
 function inBlockOrder(blocks: readonly Block[]): readonly number[] {
-  if (blocks.length === 2) return blocks[0].position > blocks[1].position ? DESCENDING : ASCENDING;
-  return [...blocks.keys()].sort((a, b) => blocks[a].position - blocks[b].position);
+  if (blocks.length > FEW_EDGES) return [...blocks.keys()].sort((a, b) => blocks[a].position - blocks[b].position);
+  // For a short list, sorting by insertion is many times faster than the call above.
+  const order = Array<number>(blocks.length);
+  for (let index = 0; index < blocks.length; index++) {
+    let rank = index;
+    for (; rank > 0 && blocks[order[rank - 1]].position > blocks[index].position; rank--) order[rank] = order[rank - 1];
+    order[rank] = index;
+  }
+  return order;
 }
 
 function wrongEdges(phi: PhiInst, graph: FlowGraph | undefined): Error {

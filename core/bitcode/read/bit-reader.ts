@@ -93,10 +93,11 @@ export class BitReader {
   }
 
   fixed(width: number): number {
-    if (width > PEEKED) return this.fixed(16) | (this.fixed(width - 16) << 16);
-    const bits = this.peek(this.position);
-    this.position += width;
-    return bits & ~(-1 << width);
+    const { position } = this;
+    const bits =
+      width <= PEEKED ? this.peek(position) : (this.peek(position) & 0xffff) | (this.peek(position + 16) << 16);
+    this.position = position + width;
+    return bits & ~(-2 << (width - 1));
   }
 
   /** The low half of a number that is stored in chunks, each with a top bit that says that more follow. */
@@ -136,9 +137,10 @@ export class BitReader {
   /** Reads the next entry of the block. Returns a record's code, or a `Step`. */
   next(): number {
     for (;;) {
-      const { scope } = this;
-      if (this.position >= scope.end) this.fail('a block has no end');
-      const entry = this.fixed(scope.width);
+      const { scope, position } = this;
+      if (position >= scope.end) this.fail('a block has no end');
+      const entry = this.peek(position) & ~(-1 << scope.width);
+      this.position = position + scope.width;
       if (entry >= Entry.unabbreviated) return this.record(entry);
       if (entry === Entry.subBlock) {
         this.blockId = this.vbr(8);
@@ -163,7 +165,7 @@ export class BitReader {
     const end = length * 32 + this.position;
     if (length < 0 || end > this.scope.end)
       this.fail(this.outerScopes.length ? 'a block is longer than the block around it' : 'the file is truncated');
-    if (width < 2 || width > 30) this.fail(`a block has entries of ${width} bits`);
+    if (width < 2 || width > PEEKED) this.fail(`a block has entries of ${width} bits`);
     return { width, end, abbreviations: this.blockInfo.get(this.blockId) ?? NO_ABBREVIATIONS };
   }
 

@@ -5,11 +5,10 @@ import { type Chain, link } from '../../ir/chain.ts';
 import { Constant } from '../../ir/constants.ts';
 import { Func } from '../../ir/function.ts';
 import { GlobalValue } from '../../ir/globals.ts';
-import type { Instruction } from '../../ir/instruction.ts';
 import { LocalValue } from '../../ir/local-value.ts';
 import { MetadataValue, NO_ATTACHMENTS, ValueMetadata } from '../../ir/metadata.ts';
 import type { BodyLoader } from '../../ir/module.ts';
-import { Form, OPCODES } from '../../ir/opcodes.ts';
+import { OPCODES } from '../../ir/opcodes.ts';
 import { VOID } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
 import type { DebugInst } from '../../ir/views.ts';
@@ -30,11 +29,16 @@ interface Body {
 /** The fewest bits of a block: its terminator's abbreviation. */
 const SMALLEST_BLOCK = 2;
 
+/** Of the values or instructions in the body that was just entered. */
+const likelyCount = (r: BitReader): number => Math.min(r.bitsLeft >> 5, 2 ** 24);
+
 export class Bodies implements BodyLoader {
   private readonly r: BitReader;
   private readonly functions: Func[] = [];
   private readonly operands: Operands;
   private readonly reader: InstructionReader;
+  /** Those of the current body by their numbers, which debug records do not have. */
+  private instructions: AnyInstruction[] = [];
   private blockAddressUsers: Value[] = [];
   private mentions: Map<GlobalValue, Func[]> | undefined = undefined;
 
@@ -108,7 +112,7 @@ export class Bodies implements BodyLoader {
     this.r.enterAt(body.position, BlockId.function);
     this.metadata.own = body.metadata ?? [];
     const { args } = fn;
-    context.enterBody(args.length + Math.min(this.r.bitsLeft >> 4, 2 ** 24));
+    context.enterBody(args.length + likelyCount(this.r));
     for (let index = 0; index < args.length; index++) context.addValue(args[index]);
     return body;
   }
@@ -120,6 +124,8 @@ export class Bodies implements BodyLoader {
 
   private readRecords(fn: Func, body: Body): void {
     const { r, operands, context, reader } = this;
+    const instructions = (this.instructions = Array<AnyInstruction>(likelyCount(r)));
+    let count = 0;
     let blockIndex = 0;
     let last: AnyInstruction | undefined;
     let location: AnyInstruction['location'];
@@ -138,7 +144,7 @@ export class Bodies implements BodyLoader {
         }
         if (blockIndex >= operands.blocks.length) r.fail('an instruction stands behind the last block');
         operands.blocks[blockIndex].appendRead(instruction);
-        last = instruction;
+        last = instructions[count++] = instruction;
         if (instruction.info.terminator) blockIndex++;
       }
     }
@@ -229,28 +235,17 @@ export class Bodies implements BodyLoader {
   /** A record of even length belongs to the function itself. */
   private readAttachments(fn: Func, hasInstructions: boolean): void {
     const { r, metadata } = this;
-    const instructions = hasInstructions ? numberedInstructions(this.operands.blocks) : [];
     r.enter();
     for (let code: number; (code = r.nextRecord()) !== Step.endBlock;) {
       if (code !== MetadataCode.attachment) continue;
       if (r.count % 2 === 0) {
         if (fn.hasUnreadAttachments) fn.attached = metadata.takeAttachments(NO_ATTACHMENTS);
       } else if (hasInstructions) {
-        const instruction = r.takeFrom(instructions, 'instruction');
+        const instruction = r.takeFrom(this.instructions, 'instruction');
         instruction.attached = metadata.takeAttachments(instruction.attached);
       }
     }
   }
-}
-
-/** Debug records have no numbers. */
-function numberedInstructions(blocks: readonly Block[]): Instruction[] {
-  const instructions: Instruction[] = [];
-  for (let index = 0; index < blocks.length; index++) {
-    for (let instruction = blocks[index].first; instruction; instruction = instruction.next)
-      if (instruction.info.form !== Form.record) instructions.push(instruction);
-  }
-  return instructions;
 }
 
 function noteMentions(fn: Func, mentions: Map<GlobalValue, Func[]>): void {

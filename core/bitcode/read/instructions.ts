@@ -1,5 +1,5 @@
 /** Makes an instruction of a record. It checks only what it needs to find the result's type; the verifier does the rest. */
-import { AnyInstruction, CallSite, operandList } from '../../ir/any-instruction.ts';
+import { type AnyInstruction, CallSite, makeRead, operandList } from '../../ir/any-instruction.ts';
 import type { Block } from '../../ir/block.ts';
 import { callingConventionName } from '../../ir/calling-conventions.ts';
 import { Constant, ConstantInt, Undef } from '../../ir/constants.ts';
@@ -40,8 +40,8 @@ export class InstructionReader {
   private readonly r: BitReader;
   /** The operand bundles that were read for the next call. */
   private readonly bundles: OperandBundle[] = [];
-  /** By list of attributes and calling convention. */
-  private readonly sites = new Map<number, CallSite>();
+  /** By list of attributes, the last call's site and its calling convention. */
+  private readonly sites: ({ site: CallSite; convention: number } | undefined)[] = [];
   private readonly masks = new Map<Value, readonly number[]>();
 
   constructor(
@@ -58,74 +58,73 @@ export class InstructionReader {
         const left = operands.take();
         const type = operands.takenType;
         const right = operands.takeOf(type);
-        return this.withFlags(new AnyInstruction(takeOperator(r, type), type, [left, right]));
+        return this.withFlags(takeOperator(r, type), type, [left, right]);
       }
       case BodyCode.call:
         return this.readCall();
       case BodyCode.cast: {
         const source = operands.take();
         const type = context.takeValueType();
-        return this.withFlags(new AnyInstruction(takeCast(r), type, [source]));
+        return this.withFlags(takeCast(r), type, [source]);
       }
       case BodyCode.compare: {
         const left = operands.take();
         const type = operands.takenType;
         const isFloat = type.scalar.kind === 'float';
-        const made = new AnyInstruction(isFloat ? OPCODES.fcmp : OPCODES.icmp, compareType(type), [
-          left,
-          operands.takeOf(type),
-        ]);
-        made.detail = takePredicate(r, isFloat);
-        return this.withFlags(made);
+        const both = [left, operands.takeOf(type)];
+        return this.withFlags(
+          isFloat ? OPCODES.fcmp : OPCODES.icmp,
+          compareType(type),
+          both,
+          takePredicate(r, isFloat),
+        );
       }
       case BodyCode.select: {
         const ifTrue = operands.take();
         const type = operands.takenType;
         const ifFalse = operands.takeOf(type);
-        return this.withFlags(new AnyInstruction(OPCODES.select, type, [operands.take(), ifTrue, ifFalse]));
+        return this.withFlags(OPCODES.select, type, [operands.take(), ifTrue, ifFalse]);
       }
       case BodyCode.br: {
         const ifTrue = operands.takeBlock();
-        if (!r.left) return new AnyInstruction(OPCODES.br, VOID, [ifTrue]);
+        if (!r.left) return makeRead(OPCODES.br, VOID, [ifTrue]);
         const ifFalse = operands.takeBlock();
-        return new AnyInstruction(OPCODES.br, VOID, [operands.takeOf(I1), ifTrue, ifFalse]);
+        return makeRead(OPCODES.br, VOID, [operands.takeOf(I1), ifTrue, ifFalse]);
       }
       case BodyCode.extractElement: {
         const vector = operands.take();
-        return new AnyInstruction(OPCODES.extractelement, operands.takenType.scalar, [vector, operands.take()]);
+        return makeRead(OPCODES.extractelement, operands.takenType.scalar, [vector, operands.take()]);
       }
       case BodyCode.insertElement: {
         const vector = operands.take();
         const type = operands.takenType;
-        return new AnyInstruction(OPCODES.insertelement, type, [vector, operands.takeOf(type.scalar), operands.take()]);
+        return makeRead(OPCODES.insertelement, type, [vector, operands.takeOf(type.scalar), operands.take()]);
       }
       case BodyCode.gep:
         return this.readGep();
       case BodyCode.load:
       case BodyCode.atomicLoad: {
         const pointer = operands.take();
-        const made = new AnyInstruction(OPCODES.load, context.takeValueType(), [pointer]);
+        const made = makeRead(OPCODES.load, context.takeValueType(), [pointer]);
         return this.withAccess(made, code === BodyCode.atomicLoad);
       }
       case BodyCode.store:
       case BodyCode.atomicStore: {
         const pointer = operands.take();
         return this.withAccess(
-          new AnyInstruction(OPCODES.store, VOID, [operands.take(), pointer]),
+          makeRead(OPCODES.store, VOID, [operands.take(), pointer]),
           code === BodyCode.atomicStore,
         );
       }
       case BodyCode.phi:
         return this.readPhi();
       case BodyCode.ret:
-        return new AnyInstruction(OPCODES.ret, VOID, r.left ? [operands.take()] : []);
+        return makeRead(OPCODES.ret, VOID, r.left ? [operands.take()] : []);
       case BodyCode.unary:
       case BodyCode.freeze: {
         const source = operands.take();
         if (code === BodyCode.unary && r.take() !== 0) r.fail('a unary operator is unknown');
-        return this.withFlags(
-          new AnyInstruction(code === BodyCode.unary ? OPCODES.fneg : OPCODES.freeze, operands.takenType, [source]),
-        );
+        return this.withFlags(code === BodyCode.unary ? OPCODES.fneg : OPCODES.freeze, operands.takenType, [source]);
       }
       default:
         return this.readRare(code);
@@ -145,9 +144,9 @@ export class InstructionReader {
       case BodyCode.insertValue:
         return this.readMemberAccess(code === BodyCode.insertValue);
       case BodyCode.unreachable:
-        return new AnyInstruction(OPCODES.unreachable, VOID, []);
+        return makeRead(OPCODES.unreachable, VOID, []);
       case BodyCode.fence:
-        return Object.assign(new AnyInstruction(OPCODES.fence, VOID, []), { detail: this.takeAtomic() });
+        return makeRead(OPCODES.fence, VOID, [], 0, this.takeAtomic());
       case BodyCode.cmpxchg:
         return this.readCmpXchg();
       case BodyCode.atomicRmw:
@@ -155,11 +154,11 @@ export class InstructionReader {
         return this.readAtomicRmw(code === BodyCode.oldAtomicRmw);
       case BodyCode.vaArg: {
         const list = operands.takeOf(context.takeValueType());
-        return new AnyInstruction(OPCODES.va_arg, context.takeValueType(), [list]);
+        return makeRead(OPCODES.va_arg, context.takeValueType(), [list]);
       }
       case BodyCode.indirectBr: {
         const address = operands.takeOf(context.takeValueType());
-        return new AnyInstruction(OPCODES.indirectbr, VOID, [address, ...this.takeBlocks(r.left)]);
+        return makeRead(OPCODES.indirectbr, VOID, [address, ...this.takeBlocks(r.left)]);
       }
       case BodyCode.invoke: {
         const [list, word] = [r.take(), r.take()];
@@ -178,33 +177,27 @@ export class InstructionReader {
     const { r, operands, context } = this;
     switch (code) {
       case BodyCode.resume:
-        return new AnyInstruction(OPCODES.resume, VOID, [operands.take()]);
+        return makeRead(OPCODES.resume, VOID, [operands.take()]);
       case BodyCode.landingPad: {
-        const made = new AnyInstruction(OPCODES.landingpad, context.takeValueType(), []);
+        const made = makeRead(OPCODES.landingpad, context.takeValueType(), []);
         made.flagBits = r.take() ? Flag.cleanup : 0;
         // Whether a clause is a filter follows from its type.
         for (let left = r.take(); left > 0; left--) made.operands.push((r.take(), operands.take()));
         return made;
       }
       case BodyCode.cleanupRet:
-        return new AnyInstruction(OPCODES.cleanupret, VOID, [
-          operands.takeOf(TOKEN),
-          ...this.takeBlocks(Math.min(r.left, 1)),
-        ]);
+        return makeRead(OPCODES.cleanupret, VOID, [operands.takeOf(TOKEN), ...this.takeBlocks(Math.min(r.left, 1))]);
       case BodyCode.catchRet:
-        return new AnyInstruction(OPCODES.catchret, VOID, [operands.takeOf(TOKEN), operands.takeBlock()]);
+        return makeRead(OPCODES.catchret, VOID, [operands.takeOf(TOKEN), operands.takeBlock()]);
       case BodyCode.catchPad:
       case BodyCode.cleanupPad: {
         const info = code === BodyCode.catchPad ? OPCODES.catchpad : OPCODES.cleanuppad;
-        const made = new AnyInstruction(info, TOKEN, [operands.takeOf(TOKEN)]);
+        const made = makeRead(info, TOKEN, [operands.takeOf(TOKEN)]);
         for (let left = r.take(); left > 0; left--) made.operands.push(operands.take());
         return made;
       }
       case BodyCode.catchSwitch: {
-        const made = new AnyInstruction(OPCODES.catchswitch, TOKEN, [
-          operands.takeOf(TOKEN),
-          ...this.takeBlocks(r.take()),
-        ]);
+        const made = makeRead(OPCODES.catchswitch, TOKEN, [operands.takeOf(TOKEN), ...this.takeBlocks(r.take())]);
         made.detail = r.left > 0;
         if (r.left) made.operands.push(operands.takeBlock());
         return made;
@@ -214,11 +207,16 @@ export class InstructionReader {
     }
   }
 
-  private withFlags(made: AnyInstruction, word = this.r.optional()): AnyInstruction {
-    if (word === 0) return made;
-    made.flagBits |= decodeFlags(made.info, word);
-    this.context.module.dialect.require(flagsSince(made.info, made.flagBits));
-    return made;
+  /** For a record that may end in flags. */
+  private withFlags(info: OpcodeInfo, type: Type, operands: Value[], detail?: unknown): AnyInstruction {
+    const word = this.r.optional();
+    return makeRead(info, type, operands, word === 0 ? 0 : this.flagsOf(info, word), detail);
+  }
+
+  private flagsOf(info: OpcodeInfo, word: number): number {
+    const flags = decodeFlags(info, word);
+    this.context.module.dialect.require(flagsSince(info, flags));
+    return flags;
   }
 
   private takeBlocks(count: number): Block[] {
@@ -237,7 +235,8 @@ export class InstructionReader {
     if (word & CallBit.musttail) made.flagBits = Flag.musttail;
     else if (word & CallBit.notail) made.flagBits = Flag.notail;
     else if (word & CallBit.tail) made.flagBits = Flag.tail;
-    return this.withFlags(made, fastMath);
+    if (fastMath !== 0) made.flagBits |= decodeFlags(OPCODES.call, fastMath);
+    return made;
   }
 
   private readCallee(info: OpcodeInfo, list: number, convention: number, targets: readonly Block[]): AnyInstruction {
@@ -257,20 +256,16 @@ export class InstructionReader {
       const sizes = bundles.splice(0).map(({ tag, inputs }) => ({ tag, size: inputs.length }));
       site = new CallSite(site.callingConv, site.attributes, sizes, targets.length);
     }
-    const made = new AnyInstruction(info, type.result, all);
-    made.auxType = type;
-    made.detail = site;
-    return made;
+    return makeRead(info, type.result, all, 0, site, type);
   }
 
   private siteOf(list: number, convention: number, typeId: number): CallSite {
-    const { context } = this;
-    const key = list * 1024 + convention;
-    let site = this.sites.get(key);
-    if (!site) {
-      site = new CallSite(callingConventionName(convention), context.attributesFor(list, typeId));
-      if (!context.hasUntypedAttributes) this.sites.set(key, site);
-    }
+    const { context, sites } = this;
+    const known = list >>> 0 < sites.length ? sites[list] : undefined;
+    if (known?.convention === convention) return known.site;
+    const site = new CallSite(callingConventionName(convention), context.attributesFor(list, typeId));
+    while (sites.length < list) sites.push(undefined);
+    if (!context.hasUntypedAttributes) sites[list] = { site, convention };
     return site;
   }
 
@@ -291,9 +286,7 @@ export class InstructionReader {
     const all = r.left ? [base, operands.take()] : [base];
     while (r.left) all.push(operands.take());
     const type = gepType(sourceType, all) ?? r.fail(`the operands of a getelementptr do not fit ${sourceType}`);
-    const made = new AnyInstruction(OPCODES.getelementptr, type, all);
-    made.auxType = sourceType;
-    return this.withFlags(made, word);
+    return makeRead(OPCODES.getelementptr, type, all, this.flagsOf(OPCODES.getelementptr, word), undefined, sourceType);
   }
 
   private readPhi(): AnyInstruction {
@@ -305,9 +298,7 @@ export class InstructionReader {
       values[index] = operands.takeOf(type, Number(r.takeSigned()));
       blocks[index] = operands.takeBlock();
     }
-    const made = new AnyInstruction(OPCODES.phi, type, values);
-    made.detail = blocks;
-    return this.withFlags(made);
+    return this.withFlags(OPCODES.phi, type, values, blocks);
   }
 
   private readSwitch(): AnyInstruction {
@@ -318,7 +309,7 @@ export class InstructionReader {
       if (!(value instanceof ConstantInt)) r.fail('a case of a switch is not a constant integer');
       all.push(value, operands.takeBlock());
     }
-    return new AnyInstruction(OPCODES.switch, VOID, all);
+    return makeRead(OPCODES.switch, VOID, all);
   }
 
   private readAlloca(): AnyInstruction {
@@ -328,7 +319,7 @@ export class InstructionReader {
     const word = r.take();
     if (!(word & AllocaBit.explicitType)) r.fail('an alloca has no type, as in an LLVM before 3.7');
     const space = r.left ? checkedAddressSpace(context, r.take()) : context.allocaAddressSpace;
-    const made = new AnyInstruction(OPCODES.alloca, context.module.pointerTo(allocated, space), [count]);
+    const made = makeRead(OPCODES.alloca, context.module.pointerTo(allocated, space), [count]);
     made.auxType = allocated;
     made.alignment = r.decodeAlign((word & 31) | (((word >> 8) & 7) << 5));
     made.flagBits =
@@ -348,9 +339,7 @@ export class InstructionReader {
         mask,
         Array.from({ length: mask.type.length }, (_, index) => this.laneOf(mask.member(index))),
       );
-    const made = new AnyInstruction(OPCODES.shufflevector, withScalar(mask.type, left.type.scalar), [left, right]);
-    made.detail = masks.get(mask);
-    return made;
+    return makeRead(OPCODES.shufflevector, withScalar(mask.type, left.type.scalar), [left, right], 0, masks.get(mask));
   }
 
   private laneOf(lane: Constant | undefined): number {
@@ -366,9 +355,7 @@ export class InstructionReader {
     const path = Array.from({ length: Math.max(r.left, 1) }, () => r.take() >>> 0);
     const { type } = all[0];
     const member = nestedMemberType(type, path) ?? r.fail(`${type} has no member ${path.join(', ')}`);
-    const made = new AnyInstruction(inserts ? OPCODES.insertvalue : OPCODES.extractvalue, inserts ? type : member, all);
-    made.detail = path;
-    return made;
+    return makeRead(inserts ? OPCODES.insertvalue : OPCODES.extractvalue, inserts ? type : member, all, 0, path);
   }
 
   private takeOrdering(): AtomicOrdering {
@@ -390,7 +377,7 @@ export class InstructionReader {
   private readCmpXchg(): AnyInstruction {
     const { r, operands } = this;
     const [pointer, expected] = [operands.take(), operands.take()];
-    const made = new AnyInstruction(OPCODES.cmpxchg, structType([expected.type, I1]), [
+    const made = makeRead(OPCODES.cmpxchg, structType([expected.type, I1]), [
       pointer,
       expected,
       operands.takeOf(expected.type),
@@ -408,7 +395,7 @@ export class InstructionReader {
     const pointer = operands.take();
     const pointee: Type | undefined = isOld && pointer.type.kind === 'pointer' ? pointer.type.pointee : undefined;
     const value = pointee ? operands.takeOf(pointee) : operands.take();
-    const made = new AnyInstruction(OPCODES.atomicrmw, value.type, [pointer, value]);
+    const made = makeRead(OPCODES.atomicrmw, value.type, [pointer, value]);
     const operation = r.takeFrom(ATOMIC_OPERATIONS, 'atomic operation');
     made.flagBits = r.take() ? Flag.volatile : 0;
     const { ordering, scope } = this.takeAtomic();

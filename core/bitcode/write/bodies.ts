@@ -10,17 +10,15 @@ import { BodyCode, Code, MetadataCode } from '../codes.ts';
 import { RecordWriter } from './record-writer.ts';
 import { ConstantWriter } from './constants.ts';
 import { InstructionWriter } from './instructions.ts';
-import { Links } from './links.ts';
+import { type Gaps, Links } from './links.ts';
 import { Operands } from './operands.ts';
 import { STYLES } from './styles.ts';
 import type { Tables } from './tables.ts';
 
-export interface EncodedBody {
-  /** Its bytes in the stream, and its gaps. */
+export interface EncodedBody extends Gaps {
+  /** Its bytes in the stream. */
   readonly from: number;
   readonly to: number;
-  readonly firstGap: number;
-  readonly endGap: number;
   /** The function's count of changes when it was encoded. */
   readonly changes: number;
   /** The module's, if the body holds something that can change without an edit to the function. */

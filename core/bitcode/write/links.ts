@@ -5,7 +5,9 @@
 import type { GlobalValue } from '../../ir/globals.ts';
 import type { Metadata } from '../../ir/metadata.ts';
 import { UserError } from '../../ir/source.ts';
-import { type RecordWriter, GAP_LIMIT } from './record-writer.ts';
+import { IntList } from './int-list.ts';
+import { GAP_LIMIT, type RecordWriter } from './record-writer.ts';
+import { Numbering } from './tables.ts';
 
 /** A number is a position in the function's own metadata, and undefined is the function's first value. */
 export type Target = GlobalValue | Metadata | number | undefined;
@@ -21,30 +23,62 @@ export const enum Link {
   wrappingRelative,
 }
 
+/** A run of gaps. */
+export interface Gaps {
+  readonly firstGap: number;
+  readonly endGap: number;
+}
+
+const FIRST_VALUE = 0;
+const UNKNOWN = -1;
+
 export class Links {
-  readonly targets: Target[] = [];
-  /** The addend and the kind of link, in one. */
-  private readonly details: number[] = [];
+  private readonly targets = new Numbering<Target>([undefined]);
+  /** For each gap, the number of its target. */
+  private readonly targetOfGap = new IntList();
+  /** For each gap, the addend and the kind of link in one. */
+  private readonly details = new IntList();
 
   constructor(private readonly out: RecordWriter) {}
 
   add(link: Link, target: Target, addend: number): void {
     this.out.addGap(link === Link.wrappingRelative);
-    this.targets.push(target);
+    this.targetOfGap.push(target === undefined ? FIRST_VALUE : this.targets.idOf(target));
     this.details.push(addend * 4 + link);
   }
 
-  fill(from: number, to: number, idOf: (target: Target) => number): void {
+  /** Each once, in the order of the gaps. */
+  targetsIn(runs: readonly Gaps[]): Target[] {
+    const { items } = this.targets;
+    const numbers = this.targetOfGap.items;
+    const isListed = new Uint8Array(items.length);
+    const found: Target[] = [];
+    for (let run = 0; run < runs.length; run++) {
+      for (let { firstGap: gap, endGap } = runs[run]; gap < endGap; gap++) {
+        if (isListed[numbers[gap]] === 0) found.push(items[numbers[gap]]);
+        isListed[numbers[gap]] = 1;
+      }
+    }
+    return found;
+  }
+
+  fill(runs: readonly Gaps[], idOf: (target: Target) => number): void {
+    const { items } = this.targets;
+    const [numbers, details] = [this.targetOfGap.items, this.details.items];
+    const ids = new Int32Array(items.length).fill(UNKNOWN);
     const firstValue = idOf(undefined);
-    for (let gap = from; gap < to; gap++) {
-      const link: Link = this.details[gap] & 3;
-      const addend = this.details[gap] >> 2;
-      const id = idOf(this.targets[gap]);
-      const value =
-        link === Link.absolute ? id + addend : (firstValue + addend - id) << Number(link === Link.signedRelative);
-      if (value >= GAP_LIMIT)
-        throw new UserError(`bitcode with more than ${GAP_LIMIT / 2} values or metadata nodes is not supported`);
-      this.out.fill(gap, value);
+    for (let run = 0; run < runs.length; run++) {
+      for (let { firstGap: gap, endGap } = runs[run]; gap < endGap; gap++) {
+        const link: Link = details[gap] & 3;
+        const addend = details[gap] >> 2;
+        let id = ids[numbers[gap]];
+        if (id === UNKNOWN) id = ids[numbers[gap]] = idOf(items[numbers[gap]]);
+        const value =
+          link === Link.absolute ? id + addend : (firstValue + addend - id) << (link === Link.signedRelative ? 1 : 0);
+        if (value >= GAP_LIMIT)
+          throw new UserError(`bitcode with more than ${GAP_LIMIT / 2} values or metadata nodes is not supported`);
+        this.out.fill(gap, value);
+      }
     }
   }
 }

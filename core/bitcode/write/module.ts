@@ -91,7 +91,7 @@ export class BitcodeWriter implements ModuleWriter {
       if (target instanceof GlobalValue) return valueId(target);
       return typeof target === 'number' ? metadata.count + target : metadata.idOf(target);
     };
-    for (const { firstGap, endGap } of bodies) this.bodies.links.fill(firstGap, endGap, idOf);
+    this.bodies.links.fill(bodies, idOf);
     return globalWriter.names;
   }
 
@@ -102,14 +102,9 @@ export class BitcodeWriter implements ModuleWriter {
   ): void {
     for (const nodes of this.module.namedMetadata.values()) for (const node of nodes) metadata.number(node);
     for (const { attachments } of annotated) for (const { node } of attachments) metadata.number(node);
-    const { targets } = this.bodies.links;
-    for (const { firstGap, endGap } of bodies) {
-      for (let gap = firstGap; gap < endGap; gap++) {
-        const target = targets[gap];
-        if (target !== undefined && typeof target !== 'number' && !(target instanceof GlobalValue))
-          metadata.number(target);
-      }
-    }
+    for (const target of this.bodies.links.targetsIn(bodies))
+      if (target !== undefined && typeof target !== 'number' && !(target instanceof GlobalValue))
+        metadata.number(target);
   }
 
   private numberConstant(constant: Constant): void {

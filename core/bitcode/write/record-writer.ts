@@ -1,6 +1,7 @@
 /** Writes the records and blocks inside the module's block. The `add` methods write operands, and `record` ends them. */
 import { textToBytes } from '../../ir/strings.ts';
 import { Entry } from '../codes.ts';
+import { IntList } from './int-list.ts';
 import { type BlockStyle, ListEntry, MODULE_STYLE } from './styles.ts';
 
 /** A gap is a zero in four bytes, which all say that more follows but the last. A long gap has five. */
@@ -28,7 +29,7 @@ function longCount(count: number): number {
 
 export class RecordWriter {
   /** Where each gap starts, in the order in which they were added. */
-  readonly gaps: number[] = [];
+  readonly gaps = new IntList();
   // The buffer starts small. V8 takes a field for constant until it changes, and would then discard optimized code.
   private buffer = new Uint8Array(SLACK);
   private view = new DataView(this.buffer.buffer);
@@ -47,9 +48,10 @@ export class RecordWriter {
 
   private reserve(size: number): void {
     if (this.position + size < this.limit) return;
-    this.limit = 2 * (this.position + size);
+    // Memory costs nothing until it is written to, but every copy does.
+    this.limit = (this.position + size) * (this.position < 2 ** 24 ? 6 : 2);
     const larger = new Uint8Array(this.limit + SLACK);
-    larger.set(this.buffer);
+    larger.set(this.buffer.subarray(0, this.position));
     this.buffer = larger;
     this.view = new DataView(larger.buffer);
   }
@@ -168,7 +170,7 @@ export class RecordWriter {
 
   fill(gap: number, value: number): void {
     const { view } = this;
-    const at = this.gaps[gap];
+    const at = this.gaps.items[gap];
     view.setInt32(at, view.getInt32(at, true) | spread(value), true);
     if (value >>> 28 !== 0) view.setUint8(at + 4, value >>> 28);
   }
@@ -188,7 +190,7 @@ export class RecordWriter {
     const { buffer, gaps, length, count } = this;
     const size = entry === ListEntry.short ? 2 : 7;
     for (let at = this.position - 1; at > length; at--) buffer[at + size] = buffer[at];
-    for (let gap = gaps.length - 1; gap >= 0 && gaps[gap] > length; gap--) gaps[gap] += size;
+    for (let gap = gaps.length - 1; gap >= 0 && gaps.items[gap] > length; gap--) gaps.items[gap] += size;
     this.position += size;
     buffer[length + 1] = code;
     if (entry === ListEntry.short) buffer[length + 2] = count << 2;

@@ -1,5 +1,5 @@
 /** Reads `call`, `invoke` and `callbr`. */
-import { AnyInstruction, CallSite, operandList } from '../../ir/any-instruction.ts';
+import { type AnyInstruction, CallSite, makeRead, operandList } from '../../ir/any-instruction.ts';
 import { AttributeList, AttributeSet } from '../../ir/attributes.ts';
 import { INLINE_ASM_MARKERS, InlineAsm, poison, undef, zero } from '../../ir/constants.ts';
 import { Func } from '../../ir/function.ts';
@@ -130,11 +130,7 @@ export function readCall(p: Parser, locals: Locals, info: OpcodeInfo, tail: numb
     count = operands.length;
   }
   operands[count] = callee;
-  const call = new AnyInstruction(info, signature.result, operands);
-  call.flagBits = flags;
-  call.auxType = signature;
-  call.detail = site;
-  return call;
+  return makeRead(info, signature.result, operands, flags, site, signature);
 }
 
 /** The sets with one changed. They are copied if they are still those of the earlier call. */

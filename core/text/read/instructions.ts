@@ -1,5 +1,5 @@
 /** Reads one instruction. It works out the result type; the verifier checks that the operands fit. */
-import { AnyInstruction, operandList } from '../../ir/any-instruction.ts';
+import { type AnyInstruction, makeRead, operandList } from '../../ir/any-instruction.ts';
 import type { Block } from '../../ir/block.ts';
 import { type Constant, ConstantInt, int, Undef } from '../../ir/constants.ts';
 import { MetadataValue } from '../../ir/metadata.ts';
@@ -28,13 +28,6 @@ import { readMetadata, readNode } from './metadata.ts';
 import type { Parser } from './parser.ts';
 import { readAddressSpace, readType, readValueType } from './types.ts';
 
-function make(info: OpcodeInfo, type: Type, operands: Value[], flags: number, detail?: unknown): AnyInstruction {
-  const instruction = new AnyInstruction(info, type, operands);
-  instruction.flagBits = flags;
-  instruction.detail = detail;
-  return instruction;
-}
-
 function nextOperand(p: Parser, locals: Locals): Value {
   p.expect(Char.comma);
   return locals.readTyped();
@@ -62,25 +55,25 @@ export function readInstruction(p: Parser, locals: Locals, info: OpcodeInfo): An
       const type = readType(p);
       const left = locals.readValue(type);
       p.expect(Char.comma);
-      return make(info, type, [left, locals.readValue(type)], flags);
+      return makeRead(info, type, [left, locals.readValue(type)], flags);
     }
     case Form.plain:
       return readPlain(p, locals, info, flags);
     case Form.cast: {
       const source = locals.readTyped();
       p.expectKeyword('to');
-      return make(info, readValueType(p), [source], flags);
+      return makeRead(info, readValueType(p), [source], flags);
     }
     case Form.compare: {
       const predicate = readPredicate(p, info);
       const type = readType(p);
       const left = locals.readValue(type);
       p.expect(Char.comma);
-      return make(info, compareType(type), [left, locals.readValue(type)], flags, predicate);
+      return makeRead(info, compareType(type), [left, locals.readValue(type)], flags, predicate);
     }
     case Form.br: {
       const first = locals.readTyped();
-      return make(
+      return makeRead(
         info,
         VOID,
         typeOf(first) === LABEL ? [first] : [first, nextOperand(p, locals), nextOperand(p, locals)],
@@ -95,7 +88,7 @@ export function readInstruction(p: Parser, locals: Locals, info: OpcodeInfo): An
       return readGep(p, locals, info, flags);
     case Form.ret: {
       const type = readType(p);
-      return make(info, VOID, type === VOID ? [] : [locals.readValue(type)], 0);
+      return makeRead(info, VOID, type === VOID ? [] : [locals.readValue(type)], 0);
     }
     case Form.alloca:
       return readAlloca(p, locals, info, flags);
@@ -105,7 +98,7 @@ export function readInstruction(p: Parser, locals: Locals, info: OpcodeInfo): An
       const operands = [locals.readTyped(), nextOperand(p, locals)];
       p.expect(Char.openBracket);
       while (!p.accept(Char.closeBracket)) operands.push(locals.readTyped(), nextOperand(p, locals));
-      return make(info, VOID, operands, 0);
+      return makeRead(info, VOID, operands, 0);
     }
     default:
       return readRare(p, locals, info, flags);
@@ -114,13 +107,14 @@ export function readInstruction(p: Parser, locals: Locals, info: OpcodeInfo): An
 
 function readPlain(p: Parser, locals: Locals, info: OpcodeInfo, flags: number): AnyInstruction {
   const { name } = info;
-  if (name === 'unreachable') return make(info, VOID, [], 0);
+  if (name === 'unreachable') return makeRead(info, VOID, [], 0);
   const type = readType(p);
   const first = locals.readValue(type);
-  if (name === 'extractelement') return make(info, type.scalar, [first, nextOperand(p, locals)], 0);
-  if (name !== 'select' && name !== 'insertelement') return make(info, name === 'resume' ? VOID : type, [first], flags);
+  if (name === 'extractelement') return makeRead(info, type.scalar, [first, nextOperand(p, locals)], 0);
+  if (name !== 'select' && name !== 'insertelement')
+    return makeRead(info, name === 'resume' ? VOID : type, [first], flags);
   const second = nextOperand(p, locals);
-  return make(info, name === 'select' ? typeOf(second) : type, [first, second, nextOperand(p, locals)], flags);
+  return makeRead(info, name === 'select' ? typeOf(second) : type, [first, second, nextOperand(p, locals)], flags);
 }
 
 function readPhi(p: Parser, locals: Locals, info: OpcodeInfo, flags: number): AnyInstruction {
@@ -136,7 +130,7 @@ function readPhi(p: Parser, locals: Locals, info: OpcodeInfo, flags: number): An
       p.expect(Char.closeBracket);
     } while (acceptComma(p));
   }
-  return make(info, type, values, flags, blocks);
+  return makeRead(info, type, values, flags, blocks);
 }
 
 function readShuffle(p: Parser, locals: Locals, info: OpcodeInfo): AnyInstruction {
@@ -154,7 +148,7 @@ function readShuffle(p: Parser, locals: Locals, info: OpcodeInfo): AnyInstructio
       constant,
       (mask = Array.from({ length: maskType.length }, (_, lane) => maskLane(p, constant.member(lane), start))),
     );
-  return make(info, withScalar(maskType, left.type.element), [left, right], 0, mask);
+  return makeRead(info, withScalar(maskType, left.type.element), [left, right], 0, mask);
 }
 
 function maskLane(p: Parser, lane: Constant | undefined, offset: number): number {
@@ -170,14 +164,8 @@ function readGep(p: Parser, locals: Locals, info: OpcodeInfo, flags: number): An
   const base = nextOperand(p, locals);
   const operands = acceptComma(p) ? [base, locals.readTyped()] : [base];
   while (acceptComma(p)) operands.push(locals.readTyped());
-  const gep = make(
-    info,
-    gepType(sourceType, operands) ?? p.fail(`these operands cannot index into ${sourceType}`, start),
-    operands,
-    flags,
-  );
-  gep.auxType = sourceType;
-  return gep;
+  const type = gepType(sourceType, operands) ?? p.fail(`these operands cannot index into ${sourceType}`, start);
+  return makeRead(info, type, operands, flags, undefined, sourceType);
 }
 
 function readMember(p: Parser, locals: Locals, info: OpcodeInfo): AnyInstruction {
@@ -189,7 +177,7 @@ function readMember(p: Parser, locals: Locals, info: OpcodeInfo): AnyInstruction
   while (acceptComma(p)) path.push(p.readCount());
   const { type } = operands[0];
   const member = nestedMemberType(type, path) ?? p.fail(`${type} has no member ${path.join(', ')}`, start);
-  return make(info, operands.length === 1 ? member : type, operands, 0, path);
+  return makeRead(info, operands.length === 1 ? member : type, operands, 0, path);
 }
 
 function readAlloca(p: Parser, locals: Locals, info: OpcodeInfo, flags: number): AnyInstruction {
@@ -200,8 +188,7 @@ function readAlloca(p: Parser, locals: Locals, info: OpcodeInfo, flags: number):
     else if (p.keyword === 'addrspace') space = readAddressSpace(p);
     else count = locals.readTyped();
   }
-  const alloca = make(info, p.module.pointerTo(allocatedType, space), [count], flags);
-  alloca.auxType = allocatedType;
+  const alloca = makeRead(info, p.module.pointerTo(allocatedType, space), [count], flags, undefined, allocatedType);
   alloca.alignment =
     align || (fillsAlignment(p, allocatedType) ? p.module.dataLayout.preferredAlign(allocatedType) : 0);
   return alloca;
@@ -221,7 +208,7 @@ function readOrdering(p: Parser): Atomic {
 
 function readMemoryAccess(p: Parser, locals: Locals, info: OpcodeInfo): AnyInstruction {
   const { name } = info;
-  if (name === 'fence') return make(info, VOID, [], 0, readOrdering(p));
+  if (name === 'fence') return makeRead(info, VOID, [], 0, readOrdering(p));
   const isAtomic = info.form === Form.atomic || p.acceptKeyword('atomic');
   const flags = readFlags(p, info);
   const operation = name === 'atomicrmw' ? p.expectOneOf(ATOMIC_OPERATIONS, 'an atomic operation') : undefined;
@@ -233,7 +220,7 @@ function readMemoryAccess(p: Parser, locals: Locals, info: OpcodeInfo): AnyInstr
   if (operation) atomic = { ...atomic!, operation };
   if (name === 'cmpxchg')
     atomic = { ...atomic!, failureOrdering: p.expectOneOf(ATOMIC_ORDERINGS, 'an atomic ordering') };
-  const access = make(
+  const access = makeRead(
     info,
     name === 'store' ? VOID : name === 'cmpxchg' ? structType([accessed, I1]) : accessed,
     operands,
@@ -258,10 +245,10 @@ export function readRecord(p: Parser, locals: Locals, info: OpcodeInfo): AnyInst
   const operands = operandList<Value>(info.name === 'dbg_label' ? 1 : info.name === 'dbg_assign' ? 6 : 3, locals.fn);
   p.expect(Char.openParen);
   for (let index = 0; index < operands.length; index++) {
-    operands[index] = new MetadataValue(readMetadata(p, locals.readLocal));
+    operands[index] = new MetadataValue(readMetadata(p, locals));
     p.expect(Char.comma);
   }
-  const record = make(info, VOID, operands, 0);
+  const record = makeRead(info, VOID, operands, 0);
   record.location = readNode(p);
   p.expect(Char.closeParen);
   return record;
@@ -286,31 +273,31 @@ function readRare(p: Parser, locals: Locals, info: OpcodeInfo, flags: number): A
     case 'indirectbr': {
       const address = locals.readTyped();
       p.expect(Char.comma);
-      return make(info, VOID, readBracketed(p, locals, address), 0);
+      return makeRead(info, VOID, readBracketed(p, locals, address), 0);
     }
     case 'va_arg': {
       const list = locals.readTyped();
       p.expect(Char.comma);
-      return make(info, readValueType(p), [list], 0);
+      return makeRead(info, readValueType(p), [list], 0);
     }
     case 'landingpad': {
       const type = readValueType(p);
       const cleanup = flags | readFlags(p, info);
       const clauses: Value[] = [];
       while (p.acceptOneOf(['catch', 'filter'])) clauses.push(locals.readTyped());
-      return make(info, type, clauses, cleanup);
+      return makeRead(info, type, clauses, cleanup);
     }
     case 'catchpad':
     case 'cleanuppad':
-      return make(info, TOKEN, readBracketed(p, locals, token('within')), 0);
+      return makeRead(info, TOKEN, readBracketed(p, locals, token('within')), 0);
     case 'catchret':
-      return make(info, VOID, [token('from'), (p.expectKeyword('to'), locals.readBlock())], 0);
+      return makeRead(info, VOID, [token('from'), (p.expectKeyword('to'), locals.readBlock())], 0);
     case 'cleanupret':
-      return make(info, VOID, [token('from'), ...readUnwind(p, locals)], 0);
+      return makeRead(info, VOID, [token('from'), ...readUnwind(p, locals)], 0);
     case 'catchswitch': {
       const operands = readBracketed(p, locals, token('within'));
       const unwind = readUnwind(p, locals);
-      return make(info, TOKEN, [...operands, ...unwind], 0, unwind.length > 0);
+      return makeRead(info, TOKEN, [...operands, ...unwind], 0, unwind.length > 0);
     }
     default:
       return p.fail(`a debug record is written #${info.name}(...)`);

@@ -3,7 +3,7 @@
  * line, and makes the same again over other names, which is faster than taking it token by token.
  */
 import { AnyInstruction } from '../../ir/any-instruction.ts';
-import type { Attachment } from '../../ir/metadata.ts';
+import type { Attachment, MDNode } from '../../ir/metadata.ts';
 import { Form, type OpcodeInfo, TAIL_KINDS } from '../../ir/opcodes.ts';
 import type { Type } from '../../ir/types.ts';
 import { kindOf, typeOf, type Value, ValueKind } from '../../ir/value.ts';
@@ -15,35 +15,66 @@ import type { Parser } from './parser.ts';
 
 const MOST_OPERANDS = 30;
 
-/** An instruction as it was read, before any pass could change it. */
+/** A constant operand, or the type of a local one. */
+type Part = Value | Type;
+
+/** An instruction as it was read, before any pass could change it. Most lines are in no cache, so it is one flat object. */
 class KnownLine {
-  readonly info: OpcodeInfo;
-  readonly type: Type;
-  /** The constant operands, and the types of the local ones. */
-  readonly parts: (Value | Type)[];
-  readonly flagBits: number;
-  readonly alignment: number;
-  readonly auxType: Type | undefined;
-  readonly detail: unknown;
-  readonly attached: readonly Attachment[];
+  readonly count: number;
+  readonly first: Part;
+  readonly second: Part;
+  readonly third: Part;
+  readonly parts: readonly Part[];
+  private readonly info: OpcodeInfo;
+  private readonly type: Type;
+  private readonly flagBits: number;
+  private readonly alignment: number;
+  private readonly auxType: Type | undefined;
+  private readonly detail: unknown;
+  private readonly attached: readonly Attachment[];
 
   constructor(
-    /** Where its shape is kept. */
-    readonly shape: number,
     /** A bit for each operand that is local. */
     readonly localBits: number,
     instruction: AnyInstruction,
   ) {
+    const parts: Part[] = instruction.operands.slice();
+    for (let index = 0; index < parts.length; index++)
+      if ((localBits >> index) & 1) parts[index] = typeOf(instruction.operands[index]);
+    this.count = parts.length;
+    this.first = parts.at(0)!;
+    this.second = parts.at(1)!;
+    this.third = parts.at(2)!;
+    this.parts = parts;
     this.info = instruction.info;
     this.type = instruction.type;
-    this.parts = [...instruction.operands];
-    for (let index = 0; index < this.parts.length; index++)
-      if ((localBits >> index) & 1) this.parts[index] = typeOf(instruction.operands[index]);
     this.flagBits = instruction.flagBits;
     this.alignment = instruction.alignment;
     this.auxType = instruction.auxType;
     this.detail = instruction.detail;
     this.attached = instruction.attached;
+  }
+
+  copyParts(): Part[] {
+    const { count, first, second, third } = this;
+    return count === 2
+      ? [first, second]
+      : count === 1
+        ? [first]
+        : count === 3
+          ? [first, second, third]
+          : this.parts.slice();
+  }
+
+  over(operands: Value[], location: MDNode | undefined): AnyInstruction {
+    const instruction = new AnyInstruction(this.info, this.type, operands);
+    instruction.flagBits = this.flagBits;
+    instruction.alignment = this.alignment;
+    instruction.auxType = this.auxType;
+    instruction.detail = this.detail;
+    instruction.attached = this.attached;
+    instruction.location = location;
+    return instruction;
   }
 }
 
@@ -51,6 +82,8 @@ export class KnownLines {
   private readonly shape: LineShape;
   /** One line for each slot, so that the table stays small whatever the input. */
   private readonly lines: (KnownLine | undefined)[];
+  /** Where the shape of each is kept. */
+  private readonly shapes: Int32Array;
   /** The hash of the last line in each slot that was not known. Only a line that comes twice is worth keeping. */
   private readonly missed: Int32Array;
   private isWorthKeeping = false;
@@ -59,6 +92,7 @@ export class KnownLines {
     const slots = 2 ** Math.min(Math.max(32 - Math.clz32(p.bytes.length >> 7), 4), 14);
     this.shape = new LineShape(p);
     this.lines = Array<KnownLine>(slots);
+    this.shapes = new Int32Array(slots);
     this.missed = new Int32Array(slots);
   }
 
@@ -69,7 +103,8 @@ export class KnownLines {
     if (!shape.scan(from)) return undefined;
     const slot = shape.hash & (this.lines.length - 1);
     const line = this.lines[slot];
-    if (line === undefined || !shape.equals(line.shape)) {
+    const localBits = line === undefined ? 0 : line.localBits;
+    if (line === undefined || !shape.equals(this.shapes[slot])) {
       this.isWorthKeeping = this.missed[slot] === shape.hash;
       this.missed[slot] = shape.hash;
       return undefined;
@@ -77,30 +112,19 @@ export class KnownLines {
     const { start } = p;
     const location = shape.location === NO_LOCATION ? undefined : p.numberedNodes[shape.location];
     p.seek(shape.end);
-    if (endsInstruction(p) && (location !== undefined || shape.location === NO_LOCATION)) {
-      const instruction = this.make(line, locals);
-      instruction.location = location;
-      return instruction;
-    }
+    if (endsInstruction(p) && (location !== undefined || shape.location === NO_LOCATION))
+      return line.over(this.operandsOf(line.copyParts(), localBits, locals), location);
     p.seek(start);
     return undefined;
   }
 
-  private make(line: KnownLine, locals: Locals): AnyInstruction {
+  private operandsOf(parts: Part[], localBits: number, locals: Locals): Value[] {
     const { names, offsets } = this.shape;
-    const { parts, localBits } = line;
-    const operands = parts.slice() as Value[];
-    for (let index = 0, local = 0; localBits >> index !== 0; index++) {
-      if ((localBits >> index) & 1)
-        operands[index] = locals.resolve(names[local], parts[index] as Type, offsets[local++]);
+    for (let left = localBits, local = 0; left !== 0; left &= left - 1, local++) {
+      const index = 31 - Math.clz32(left & -left);
+      parts[index] = locals.resolve(names[local], parts[index] as Type, offsets[local]);
     }
-    const instruction = new AnyInstruction(line.info, line.type, operands);
-    instruction.flagBits = line.flagBits;
-    instruction.alignment = line.alignment;
-    instruction.auxType = line.auxType;
-    instruction.detail = line.detail;
-    instruction.attached = line.attached;
-    return instruction;
+    return parts as Value[];
   }
 
   /** Offers what the parser made of the line that `recall` did not know. */
@@ -125,8 +149,10 @@ export class KnownLines {
       localBits |= 1 << index;
     }
     const kept = count === shape.nameCount ? shape.keep() : undefined;
-    if (kept !== undefined)
-      this.lines[shape.hash & (this.lines.length - 1)] = new KnownLine(kept, localBits, instruction);
+    if (kept === undefined) return;
+    const slot = shape.hash & (this.lines.length - 1);
+    this.lines[slot] = new KnownLine(localBits, instruction);
+    this.shapes[slot] = kept;
   }
 }
 

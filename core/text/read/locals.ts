@@ -31,7 +31,6 @@ export class Locals {
   private undefinedCount = 0;
   private readonly named: Word[] = [];
   private readonly addressed: AddressedBlocks | undefined;
-  readonly readLocal = (type: Type): Value => this.readValue(type);
 
   /** `size` is that of the body's text. */
   constructor(
@@ -89,7 +88,7 @@ export class Locals {
   readValue(type: Type): Value {
     const { p } = this;
     const { token } = p;
-    if (type === METADATA) return new MetadataValue(readMetadata(p, this.readLocal));
+    if (type === METADATA) return new MetadataValue(readMetadata(p, this));
     if (token !== Token.localId && token !== Token.local)
       return type === VOID ? p.fail('a value cannot have the type void') : readConstant(p, type);
     const value = this.resolve(token === Token.local ? p.word : p.number, type, p.start);

@@ -18,7 +18,9 @@ import type { Parser } from './parser.ts';
 import { readValueType } from './types.ts';
 
 /** Reads a value that may be local. Only metadata that is an operand in a body may hold one. */
-export type ReadLocal = (type: Type) => Value;
+interface LocalReader {
+  readValue(type: Type): Value;
+}
 
 function numberedNode(p: Parser): MDNode {
   let node = p.numberedNodes[p.number];
@@ -59,7 +61,7 @@ export function readNodeDefinition(p: Parser): void {
   if (node.schema === undefined && node.values.includes(node)) node.distinct = true;
 }
 
-export function readNode(p: Parser, readLocal?: ReadLocal): MDNode {
+export function readNode(p: Parser, locals?: LocalReader): MDNode {
   if (p.token === Token.metadataId) return numberedNode(p);
   const isExpression = p.token === Token.metadataName && p.keywordOf(p.word) === 'DIExpression';
   const span = isExpression && !p.isAtTopLevel ? p.spanUpTo(Char.closeParen) : undefined;
@@ -68,13 +70,13 @@ export function readNode(p: Parser, readLocal?: ReadLocal): MDNode {
     return span.node;
   }
   const { start } = p;
-  const node = readNodeBody(p, new MDNode(undefined, NO_VALUES, false), readLocal);
+  const node = readNodeBody(p, new MDNode(undefined, NO_VALUES, false), locals);
   // Debug records repeat the same few expressions.
   if (span && p.hasJustPassed(start + span.length)) span.node = node;
   return node;
 }
 
-function readNodeBody(p: Parser, node: MDNode, readLocal?: ReadLocal): MDNode {
+function readNodeBody(p: Parser, node: MDNode, locals?: LocalReader): MDNode {
   p.enter();
   if (p.token === Token.metadataName) {
     const schema =
@@ -86,7 +88,7 @@ function readNodeBody(p: Parser, node: MDNode, readLocal?: ReadLocal): MDNode {
     if (!schema.isList) node.values = readFields(p, schema);
     else
       node.values = p.readList(Char.closeParen, () =>
-        schema.kind === 'DIArgList' ? readMetadata(p, readLocal) : readScalar(p),
+        schema.kind === 'DIArgList' ? readMetadata(p, locals) : readScalar(p),
       );
   } else {
     if (!p.accept(Char.bang)) p.expected('metadata');
@@ -102,8 +104,8 @@ function readMembers(p: Parser): DebugField[] {
   return p.readList(Char.closeBrace, () => (p.acceptKeyword('null') ? null : readMetadata(p))).slice();
 }
 
-export function readMetadata(p: Parser, readLocal?: ReadLocal): Metadata {
-  if (p.token === Token.metadataId || p.token === Token.metadataName) return readNode(p, readLocal);
+export function readMetadata(p: Parser, locals?: LocalReader): Metadata {
+  if (p.token === Token.metadataId || p.token === Token.metadataName) return readNode(p, locals);
   if (p.token === Char.bang) {
     const { start } = p;
     p.next();
@@ -116,7 +118,7 @@ export function readMetadata(p: Parser, readLocal?: ReadLocal): Metadata {
   const { start } = p;
   const type = readValueType(p);
   if (type.kind === 'metadata') p.fail("metadata needs no 'metadata' type here", start);
-  if (readLocal) return new ValueMetadata(readLocal(type));
+  if (locals) return new ValueMetadata(locals.readValue(type));
   const wrapper = new ValueMetadata(poison(type));
   p.readWithForwardNames(
     () => readConstant(p, type),
