@@ -2,7 +2,7 @@
 import { mkdirSync } from 'node:fs';
 import { join, parse, resolve } from 'node:path';
 import type { Host } from '../host/command.ts';
-import { ClosedPipe, fileError, readInput, writeOutput } from '../host/files.ts';
+import { ClosedPipe, fileError, loadInput, writeOutput } from '../host/files.ts';
 import { runLengthFor, tunedFor } from '../host/long-runs.ts';
 import { type Source, UserError } from '../ir/source.ts';
 import { compile, type Compiled, createSession, type Recipe } from '../pipeline/compile.ts';
@@ -207,7 +207,7 @@ async function runEach(spec: DriverSpec, request: Request, inputs: readonly stri
     let job: Job | undefined;
     try {
       const recipe = await spec.recipe(request, input);
-      job = { request, inputs, input, source: readInput(host, input), recipe };
+      job = { request, inputs, input, source: await loadInput(host, input), recipe };
       status = Math.max(status, await runOn(job, recipe, written, write));
     } catch (error) {
       if (error instanceof ClosedPipe) throw error;

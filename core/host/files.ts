@@ -6,6 +6,7 @@ import {
   fchmodSync,
   lstatSync,
   openSync,
+  read,
   readFileSync,
   readlinkSync,
   realpathSync,
@@ -16,6 +17,7 @@ import {
 } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { getSystemErrorMap, promisify } from 'node:util';
+import { LIMITS } from '../ir/limits.ts';
 import { Source, UserError } from '../ir/source.ts';
 import type { Host } from './command.ts';
 
@@ -39,6 +41,33 @@ export function readInput(host: Host, path: string): Source {
       : new Source(path, readFileSync(resolve(host.cwd, path)));
   } catch (error) {
     throw fileError(`read ${path === '-' ? 'standard input' : path}`, error);
+  }
+}
+
+/** From this size on, making room for a file takes long enough to share with another thread. */
+const LARGE_FILE = 2 ** 22;
+
+/** As `readInput`, but faster for a large file. */
+export async function loadInput(host: Host, path: string): Promise<Source> {
+  try {
+    const full = resolve(host.cwd, path);
+    const size = path === '-' ? 0 : statSync(full).size;
+    if (size < LARGE_FILE || size > LIMITS.inputBytes) return readInput(host, path);
+    // V8 does not count shared memory, so a large input sets off no full collection.
+    const bytes = Buffer.from(new SharedArrayBuffer(size));
+    const descriptor = openSync(full, 'r');
+    const readPart = async (from: number, to: number): Promise<void> => {
+      for (let at = from, count: number; at < to; at += count) {
+        ({ bytesRead: count } = await promisify(read)(descriptor, bytes, at, to - at, at));
+        if (count === 0) throw new UserError(`cannot read ${path}: it became shorter while it was read`);
+      }
+    };
+    const parts = await Promise.allSettled([readPart(0, size >>> 1), readPart(size >>> 1, size)]);
+    closeSync(descriptor);
+    for (const part of parts) if (part.status === 'rejected') throw part.reason;
+    return new Source(path, bytes);
+  } catch (error) {
+    throw fileError(`read ${path}`, error);
   }
 }
 

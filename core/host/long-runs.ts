@@ -26,8 +26,8 @@ const ALWAYS: readonly Flag[] = [
 const PROFILES = {
   /** Much code runs for a short while each, so compiling must be cheap. */
   long: [...ALWAYS, inlining(100), without('turbo-inline-array-builtins')],
-  /** The readers and writers run long enough to repay better code. */
-  huge: [...ALWAYS, inlining(250)],
+  /** The readers and writers run long enough to repay better code. The budget just fits an instruction's constructor. */
+  huge: [...ALWAYS, inlining(260)],
 };
 
 export type RunLength = keyof typeof PROFILES | 'short';

@@ -39,28 +39,26 @@ export class AnyInstruction extends Instruction {
   /** Records no use, so it is for readers only. Everything else goes through `createInstruction`. */
   constructor(info: OpcodeInfo, type: Type, operands: Value[]) {
     super();
-    // Each `this` behind `super()` costs a check, and with those V8 finds the constructor too long to inline.
-    const self = this as Writable<AnyInstruction>;
-    self.info = info;
-    self.type = type;
-    self.operands = operands;
-    self.parent = undefined;
-    self.prev = undefined;
-    self.next = undefined;
-    self.label = '';
-    self.slot = -1;
-    self.order = 0;
-    self.counted = 0;
-    self.useLog = undefined;
-    self.wrappers = undefined;
-    self.flagBits = 0;
-    self.alignment = 0;
-    self.auxType = undefined;
-    self.detail = undefined;
-    self.location = undefined;
-    self.attached = NO_ATTACHMENTS;
-    self.sourceOffset = -1;
-    self.erased = false;
+    this.info = info;
+    this.type = type;
+    this.operands = operands;
+    this.parent = undefined;
+    this.prev = undefined;
+    this.next = undefined;
+    this.label = '';
+    this.slot = -1;
+    this.order = 0;
+    this.counted = 0;
+    this.useLog = undefined;
+    this.wrappers = undefined;
+    this.flagBits = 0;
+    this.alignment = 0;
+    this.auxType = undefined;
+    this.detail = undefined;
+    this.location = undefined;
+    this.attached = NO_ATTACHMENTS;
+    this.sourceOffset = -1;
+    this.erased = false;
   }
 
   clone(operands: readonly Value[] = this.operands): this {

@@ -1,4 +1,5 @@
 /** LLVM's types. They are interned, so `===` compares them; `kind` narrows them. */
+import { sameItems } from '../utils/basics.ts';
 import type { Constant } from './constants.ts';
 import { quote, quoteName } from './strings.ts';
 
@@ -17,6 +18,8 @@ interface TypeBase {
   readonly derived: Map<string | number, Type>;
   /** @internal */
   readonly constants: Map<unknown, Constant>;
+  /** @internal */
+  signatures: Map<number, FunctionType> | undefined;
   /** @internal The text printer's cache. */
   printed: unknown;
   /** @internal The cache of `compareType`. */
@@ -98,6 +101,7 @@ class AnyType {
   mentionsNamedStruct: boolean;
   readonly derived = new Map<string | number, Type>();
   readonly constants = new Map<unknown, Constant>();
+  signatures: Map<number, FunctionType> | undefined = undefined;
   printed: unknown = undefined;
   compared: Type | undefined = undefined;
   format: FloatFormat | undefined = undefined;
@@ -240,12 +244,23 @@ export function setStructBody(struct: StructType, fields: readonly Type[], packe
   Object.assign(struct, { fields: copy, parts: copy, packed, opaque: false });
 }
 
+/** Every function's header asks for one, so they are found by a hash, and not by a key that must be spelled. */
 export function functionType(result: Type, params: readonly Type[], variadic = false): FunctionType {
-  const parts = [result, ...params];
-  return internComposite(variadic ? '(...' : '(', parts, () => {
-    const text = `${result} (${(variadic ? [...params, '...'] : params).join(', ')})`;
-    return create<FunctionType>('function', text, parts, { result, params: parts.slice(1), variadic });
-  });
+  let owner = result;
+  let hash = Math.imul(result.id, 0x297a2d39);
+  for (let index = 0; index < params.length; index++) {
+    if (params[index].id > owner.id) owner = params[index];
+    hash = Math.imul(hash ^ (hash >> 15) ^ params[index].id, 0x2c1b3c6d);
+  }
+  const table = (owner.signatures ??= new Map());
+  for (hash >>= 2; table.has(hash); hash++) {
+    const known = table.get(hash)!;
+    if (known.result === result && known.variadic === variadic && sameItems(known.params, params)) return known;
+  }
+  const text = `${result} (${(variadic ? [...params, '...'] : params).join(', ')})`;
+  const type = create<FunctionType>('function', text, [result, ...params], { result, params: [...params], variadic });
+  table.set(hash, type);
+  return type;
 }
 
 export function targetType(

@@ -55,9 +55,11 @@ const LETTERS: Readonly<Record<string, (type: Type, signature: FunctionType) => 
   o: ({ parts }, { params }) => parts.length === 2 && parts[0] === params[0] && parts[1] === compareType(params[0]),
 };
 
+const ROWS = Object.entries(SIGNATURES);
+const isListed = (names: string, name: string): boolean => names.includes(name) && names.split(/\s+/).includes(name);
+
 const formsOf = ({ name }: IntrinsicInfo): string[][] | undefined =>
-  Object.entries(SIGNATURES)
-    .find(([, names]) => names.split(/\s+/).includes(name))?.[0]
+  ROWS.find(([, names]) => isListed(names, name))?.[0]
     .split('|')
     .map((form) => form.split(' '));
 
