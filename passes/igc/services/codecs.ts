@@ -176,19 +176,18 @@ type Struct = Record<string, unknown> & { [UNKNOWN_FIELDS]?: MDNode[] };
 export function struct<Fields extends Record<string, Codec<unknown>>>(
   fields: Fields,
 ): Codec<{ -readonly [Name in keyof Fields]: ValueOf<Fields[Name]> }> {
-  const entries = Object.entries(fields);
   const codec: Codec<Struct> = {
     read(node) {
       const children = childrenOf(node);
-      const byName = new Map(children.toReversed().map((child) => [child.string(0), child]));
+      const byName = node && new Map(children.toReversed().map((child) => [child.string(0), child]));
       const value: Struct = {};
-      for (const [name, field] of entries) value[name] = field.read(byName.get(name));
+      for (const name in fields) value[name] = fields[name].read(byName?.get(name));
       const unknown = children.filter((child) => !Object.hasOwn(fields, child.string(0) ?? ''));
       if (unknown.length) value[UNKNOWN_FIELDS] = unknown;
       return value;
     },
     write: (_, value, writing) => [
-      ...entries.map(([name, field]) => writeNode(field, name, value[name], writing)),
+      ...Object.entries(fields).map(([name, field]) => writeNode(field, name, value[name], writing)),
       ...((!writing.lossy && value[UNKNOWN_FIELDS]) || []),
     ],
   };

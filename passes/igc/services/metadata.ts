@@ -21,6 +21,17 @@ function isSameTree(a: unknown, b: unknown): boolean {
   );
 }
 
+/** For what the codecs read. It is much cheaper than writing both, but also tells apart some that are written alike. */
+function isSameData(a: unknown, b: unknown): boolean {
+  if (Object.is(a, b)) return true;
+  if (typeof a !== 'object' || typeof b !== 'object' || a?.constructor !== b?.constructor) return false;
+  if (a instanceof Map || a instanceof Set) return isSameData([...a], [...(b as Set<unknown>)]);
+  if (!Array.isArray(a) && a!.constructor !== Object) return false;
+  const [own, other] = [a, b] as Record<string | symbol, unknown>[];
+  const keys = Reflect.ownKeys(own);
+  return keys.length === Reflect.ownKeys(other).length && keys.every((key) => isSameData(own[key], other[key]));
+}
+
 /**
  * `!IGCMetadata` as plain objects, which passes read and assign to. What they change is written back after the last
  * pass, except under `igc_opt`, where only `serialize` writes.
@@ -74,7 +85,9 @@ export class IgcMetadata {
   }
 
   private writeBack(): void {
+    const stored = this.read();
+    if (isSameData(this.module, stored)) return;
     const current = this.write(this.module);
-    if (!isSameTree(current, this.write(this.read()))) this.ir.setNamedMetadata(NAME, [current]);
+    if (!isSameTree(current, this.write(stored))) this.ir.setNamedMetadata(NAME, [current]);
   }
 }
