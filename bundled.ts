@@ -3,13 +3,15 @@ import type { LazyPlugin } from 'passmill/host';
 import { LIT_COMMANDS } from './plugins/lit/catalog.ts';
 
 export const BUNDLED: readonly LazyPlugin[] = [
-  { load: () => import('./passes/generic/index.ts') },
+  { load: () => import('./passes/generic/light.ts') },
+  { contributesTo: 'uniformity-rules', load: () => import('./passes/generic/index.ts') },
   { formats: ['bitcode', '.bc'], hasNoPasses: true, load: () => import('./core/bitcode/index.ts') },
   {
     commands: { 'llvm-as': 'Turn LLVM IR text into bitcode', 'llvm-dis': 'Turn bitcode into LLVM IR text' },
     hasNoPasses: true,
     load: () => import('./plugins/llvm-as/index.ts'),
   },
+  { prefix: 'igc-', load: () => import('./passes/igc/image/index.ts') },
   { prefix: 'igc-', load: () => import('./passes/igc/index.ts') },
   { prefix: 'spirv-', load: () => import('./passes/spirv/index.ts') },
   { prefix: 'vulkan-', load: () => import('./passes/vulkan/index.ts') },
@@ -32,7 +34,7 @@ export const BUNDLED: readonly LazyPlugin[] = [
   },
   { prefix: 'amdgpu-', load: () => import('./passes/amdgpu/index.ts') },
   { prefix: 'opencl-', load: () => import('./passes/opencl/index.ts') },
-  { prefix: 'convert-', load: () => import('./passes/generic/convert/index.ts') },
+  { prefix: 'convert-', contributesTo: 'pointee-hints', load: () => import('./passes/generic/convert/index.ts') },
   { prefix: 'clspv-', load: () => import('./passes/clspv/index.ts') },
   {
     commands: { clspv: 'Compile OpenCL C for Vulkan', 'clspv-reflection': 'Print the descriptor map of a shader' },

@@ -1,6 +1,5 @@
 #!/usr/bin/env node
 /** The `passmill` executable. It does no more than load `main.ts` quickly. */
-import { join } from 'node:path';
 import { loadWithCodeCache } from './core/host/code-cache.ts';
 import type * as Main from './main.ts';
 
@@ -9,9 +8,5 @@ const childProcess = new Proxy({}, { get: (_, name) => require('node:child_proce
 const requireOutside = (id: string, from: string): unknown =>
   id === 'node:child_process' && from.startsWith('core-') ? childProcess : require(id);
 
-const { main } = loadWithCodeCache(
-  join(import.meta.dirname, 'main.cjs'),
-  requireOutside,
-  process.argv.slice(2),
-) as typeof Main;
+const { main } = loadWithCodeCache(import.meta.dirname, requireOutside, process.argv.slice(2)) as typeof Main;
 main(import.meta.filename);

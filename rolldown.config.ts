@@ -11,7 +11,17 @@ const isAmong =
 
 /** What every run needs, in one file. The rest of core and each pass family are loaded when they are named. */
 const isForStartup = isAmong(
-  /node_modules\/(commander|tsyringe|tslib|reflect-metadata)\/|^(bundled\.ts|core\/(cli\/|pipeline\/(core-plugin|optimize)|host\/(process-host|cache-folder|programs)))/,
+  /node_modules\/(commander|tsyringe|tslib|reflect-metadata)\/|rolldown\/runtime|^((bundled|main|toolkit)\.ts|core\/(cli\/|pipeline\/(core-plugin|optimize)|host\/(process-host|cache-folder|programs)))/,
+);
+
+/** The passes of `passes/generic/light.ts`, and all that they need beyond that. */
+const isLight = isAmong(
+  /^(passes\/generic\/(light|(global)?dce|(check-)?debugify|strip-debug)|core\/(ir\/(memory-)?effects|utils\/erase|transform\/debug-values))\.ts$/,
+);
+
+/** What most lowering passes need. The analyses and simplifiers of the optimizer are in the toolbox. */
+const isForEditing = isAmong(
+  /^core\/(ir\/builder|mangling\/|analysis\/origins\/|transform\/(origin-mapping|promote|insert-parameter))/,
 );
 
 // CommonJS starts faster than ES modules. The command and the library share chunks, so a process holds one copy of core.
@@ -47,14 +57,25 @@ const main = defineConfig({
     chunkFileNames: 'chunks/[name]-[hash].cjs',
     codeSplitting: {
       groups: [
-        { name: 'core', test: isForStartup, priority: 2 },
+        { name: 'core', test: isForStartup, priority: 4 },
+        { name: 'light', test: isLight, priority: 3, includeDependenciesRecursively: false },
+        { name: 'editing', test: isForEditing, priority: 2 },
         { name: 'toolbox', test: isAmong(/^core\/(?!bitcode|host|index|low-level)/), priority: 1 },
+        {
+          name: 'igc-images',
+          test: isAmong(/^passes\/igc\/(image|services|opencl\/support)\//),
+          includeDependenciesRecursively: false,
+        },
         { name: 'generic', test: isAmong(/^passes\/generic\/(?!convert)/), includeDependenciesRecursively: false },
       ],
     },
     dynamicImportInCjs: false,
-    // Less to read at start-up. Names stay, for stack traces and for messages that name a class.
-    minify: { compress: false, mangle: false, codegen: { removeWhitespace: true } },
+    // Less to read at start-up. The names of functions and classes stay, for stack traces and for messages that name a class.
+    minify: {
+      compress: { keepNames: { function: true, class: true } },
+      mangle: { toplevel: true, keepNames: true },
+      codegen: { removeWhitespace: true },
+    },
     comments: false,
   },
 });

@@ -98,7 +98,7 @@ export const isReservedFlag = (name: string): boolean =>
 async function passList(registry: Registry): Promise<string> {
   await registry.loadForListing();
   const row = (name: string, summary = ''): string => `  ${name.padEnd(48)} ${summary}`.trimEnd();
-  const sections = registry.plugins.map(({ name, passes = [], pipelines = [], analyses = [] }) => [
+  const sections = registry.families.map(({ name, passes, pipelines, analyses }) => [
     `${name}:`,
     ...[...passes.map(passInfo), ...pipelines].map((step) => row(step.name, step.summary)).sort(),
     ...analyses.map((analysis) => row(`print<${analysis.name}>`, analysis.summary)),

@@ -2,101 +2,97 @@
  * Loads the command's own files with V8's compiled code from an earlier run, which more than halves its start-up.
  * Node does this itself only from version 22 on, and only for the code that runs while a file loads.
  *
- * A cache holds the functions that one run compiled. The first run fills one for all commands, and a command that
- * runs for long gets its own, which also has the functions that only it needs.
+ * A pack holds the functions that one run compiled. One is shared by all commands. A command that is given a second
+ * time gets its own, with all that it needs and nothing else.
  */
-import {
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  statSync,
-  unlinkSync,
-  writeFileSync,
-} from 'node:fs';
-import { basename, dirname, extname, join } from 'node:path';
+import { readFileSync, statSync } from 'node:fs';
+import { extname, join, sep } from 'node:path';
 import { Script } from 'node:vm';
 import { cacheFolder } from './cache-folder.ts';
+import { type Pack, readPack, writePack } from './code-packs.ts';
 
 /** `from` is the name of the file that asks. */
 type Require = (id: string, from: string) => unknown;
 
-/** Of processor time, in microseconds. Writing a cache takes about a tenth of it. */
-const LONG_RUN = 250_000;
-const MOST_FILES = 256;
+const CHUNKS = './chunks/';
+const LARGE_INPUT = 2 ** 16;
 
-function readIfThere(path: string): Buffer | undefined {
+function isLarge(path: string): boolean {
   try {
-    return readFileSync(path);
+    return statSync(path).size > LARGE_INPUT;
   } catch {
-    return undefined;
+    return false;
   }
 }
 
-/** The same for commands that differ only in the names of their files. */
+/** The same for commands that differ only in the names of their files, unless just one of them has much to do. */
 function kindOfCommand(args: readonly string[]): string {
-  const words = args.map((arg, index) =>
-    arg.startsWith('--out-dir') ? '' : arg.startsWith('-') ? arg : extname(arg) || (index === 0 ? arg : ''),
-  );
+  const words = new Set<string>();
+  args.forEach((arg, index) => {
+    if (arg[0] === '-') words.add(arg.startsWith('--out-dir') ? '' : arg);
+    else words.add(extname(arg) || (index === 0 ? arg : ''));
+    if (arg[0] !== '-' && args[index - 1] !== '-o' && !words.has('large') && isLarge(arg)) words.add('large');
+  });
+  const text = [...words].join(' ');
   let hash = 0;
-  for (const char of [...new Set(words)].join(' ')) hash = (Math.imul(hash, 31) + char.charCodeAt(0)) >>> 0;
+  for (let at = 0; at < text.length; at++) hash = (Math.imul(hash, 31) + text.charCodeAt(at)) >>> 0;
   return hash.toString(36);
 }
 
-/** V8 does not check that cached code fits its source, so only files whose names hold a hash of their content are cached. */
-export function loadWithCodeCache(entry: string, requireOutside: Require, args: readonly string[]): unknown {
-  const folder = join(cacheFolder(process.env), `code-${process.arch}-${process.versions.v8}`);
-  const kind = kindOfCommand(args);
-  const loaded = new Map<string, unknown>();
-  /** By cache file: those that were missing or did not fit, and those that this command would have if it were long. */
-  const wanted = new Map<string, Script>();
-  const wantedIfLong = new Map<string, Script>();
+const packOf = (scripts: ReadonlyMap<string, Script>): Pack =>
+  new Map([...scripts].map(([name, script]) => [name, script.createCachedData()]));
 
-  const compile = (filename: string): Script => {
-    const code = `(function (exports, module, __filename, require) {${readFileSync(filename, 'utf8')}\n})`;
-    if (basename(dirname(filename)) !== 'chunks') return new Script(code, { filename });
-    const shared = join(folder, basename(filename));
-    const own = `${shared}.${kind}`;
-    const cacheFile = existsSync(own) ? own : shared;
-    const script = new Script(code, { filename, cachedData: readIfThere(cacheFile) });
-    if (script.cachedDataRejected !== false) wanted.set(cacheFile, script);
-    if (cacheFile === shared) wantedIfLong.set(own, script);
+/**
+ * Loads `main.cjs` from `root`. V8 does not check that cached code fits its source, so only chunks are cached, whose
+ * names hold a hash of their content.
+ */
+export function loadWithCodeCache(root: string, requireOutside: Require, args: readonly string[]): unknown {
+  const folder = join(cacheFolder(process.env), `code-${process.arch}-${process.versions.v8}`);
+  const main = readFileSync(`${root}${sep}main.cjs`, 'utf8');
+  // The name of the chunk that every run loads tells one build from another.
+  const build = main.slice(main.indexOf(CHUNKS) + CHUNKS.length).split('.', 1)[0];
+  const [sharedPath, ownPath] = [`${folder}${sep}${build}`, `${folder}${sep}${build}.${kindOfCommand(args)}`];
+  /** An empty one says that the command was given before. */
+  const own = readPack(ownPath);
+  let shared: Pack | undefined;
+  let isOwnStale = own === undefined;
+  /** The chunks that were compiled from their source. */
+  const fresh = new Map<string, Script>();
+  const loaded = new Map<string, unknown>();
+
+  const compileChunk = (name: string, code: string, filename: string): Script => {
+    const cachedData = own?.size === 0 ? undefined : (own?.get(name) ?? (shared ??= readPack(sharedPath))?.get(name));
+    const script = new Script(code, { filename, cachedData });
+    if (script.cachedDataRejected !== false) fresh.set(name, script);
+    if (script.cachedDataRejected && own?.has(name)) isOwnStale = true;
     return script;
   };
 
-  const load = (filename: string): unknown => {
-    if (loaded.has(filename)) return loaded.get(filename);
+  /** `id` is the path from one of these files to another, so it ends in that file's name. */
+  const load = (id: string, isChunk: boolean, source?: string): unknown => {
+    const name = id.slice(id.lastIndexOf('/') + 1);
+    if (loaded.has(name)) return loaded.get(name);
+    const filename = isChunk ? `${root}${sep}chunks${sep}${name}` : `${root}${sep}${name}`;
+    const code = `(function (exports, module, __filename, require) {${source ?? readFileSync(filename, 'utf8')}\n})`;
     const module = { exports: {} };
-    compile(filename).runInThisContext()(module.exports, module, filename, (id: string) =>
-      id.startsWith('.') ? load(join(dirname(filename), id)) : requireOutside(id, basename(filename)),
+    const script = isChunk ? compileChunk(name, code, filename) : new Script(code, { filename });
+    script.runInThisContext()(module.exports, module, filename, (wanted: string) =>
+      wanted[0] === '.' ? load(wanted, wanted.startsWith(isChunk ? './' : CHUNKS)) : requireOutside(wanted, name),
     );
-    loaded.set(filename, module.exports);
+    loaded.set(name, module.exports);
     return module.exports;
   };
 
-  process.on('exit', () => {
-    // A run that only prints help would leave a cache with next to nothing in it.
-    if (args.includes('--help') || args.includes('--version')) return;
-    const scripts = process.cpuUsage().user > LONG_RUN ? new Map([...wanted, ...wantedIfLong]) : wanted;
+  process.on('exit', (status) => {
+    // A run that fails or only prints help would leave a pack with next to nothing in it.
+    if (status !== 0 || args.includes('--help') || args.includes('--version')) return;
     try {
-      if (scripts.size) store(folder, scripts);
+      if (isOwnStale) writePack(ownPath, new Map());
+      if (own?.size === 0) writePack(ownPath, packOf(fresh));
+      else if (fresh.size) writePack(sharedPath, new Map([...(readPack(sharedPath) ?? []), ...packOf(fresh)]));
     } catch {
       // A cache that cannot be written only costs time.
     }
   });
-  return load(entry);
-}
-
-function store(folder: string, scripts: ReadonlyMap<string, Script>): void {
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
-  for (const [cacheFile, script] of scripts) {
-    const temporary = `${cacheFile}.${Math.random().toString(36).slice(2)}`;
-    writeFileSync(temporary, script.createCachedData());
-    renameSync(temporary, cacheFile);
-  }
-  const names = readdirSync(folder);
-  if (names.length <= MOST_FILES) return;
-  const files = names.map((name) => ({ path: join(folder, name), time: statSync(join(folder, name)).mtimeMs }));
-  for (const { path } of files.sort((a, b) => b.time - a.time).slice(MOST_FILES / 2)) unlinkSync(path);
+  return load('main.cjs', false, main);
 }

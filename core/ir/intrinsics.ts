@@ -1,4 +1,5 @@
 /** The one table of LLVM's target-independent intrinsics, and the mangling of their names. */
+import { once } from '../utils/basics.ts';
 import type { Func } from './function.ts';
 import type { Module } from './module.ts';
 import { functionType, type Type } from './types.ts';
@@ -68,33 +69,39 @@ const GROUPS: readonly (Omit<IntrinsicInfo, 'name'> & { names: string })[] = [
   },
 ];
 
-const TABLE = new Map<string, IntrinsicInfo>(
-  GROUPS.flatMap(({ names, ...traits }) => names.split(/\s+/).map((name) => [name, { name, ...traits }] as const)),
+const table = once(
+  () =>
+    new Map<string, IntrinsicInfo>(
+      GROUPS.flatMap(({ names, ...traits }) => names.split(/\s+/).map((name) => [name, { name, ...traits }] as const)),
+    ),
 );
 
 /** The row for a full name such as `llvm.memcpy.p0.p0.i64`: that of the longest known prefix. */
 export function intrinsicNamed(fullName: string): IntrinsicInfo | undefined {
   if (!fullName.startsWith('llvm.')) return undefined;
   for (let end = fullName.length; end > 'llvm.'.length; end = fullName.lastIndexOf('.', end - 1)) {
-    const info = TABLE.get(fullName.slice('llvm.'.length, end));
+    const info = table().get(fullName.slice('llvm.'.length, end));
     if (info) return info;
   }
   return undefined;
 }
 
 /** The first words of the names that LLVM 14 to 22 define outside the table. */
-const OTHER_FAMILIES = new Set(
-  `aarch64 addressofreturnaddress adjust alloc allow amdgcn arm asan bpf call callbr clear_cache clmul
+const otherFamilies = once(
+  () =>
+    new Set(
+      `aarch64 addressofreturnaddress adjust alloc allow amdgcn arm asan bpf call callbr clear_cache clmul
   codeview coro dx eh experimental fake flt frameaddress gcread gcroot gcwrite get hexagon hwasan icall init instrprof load
   localaddress localescape localrecover loongarch loop masked matrix mips nvvm objc pcmarker ppc preserve protected
   pseudoprobe ptrauth public r600 read_register read_volatile_register readcyclecounter readsteadycounter reloc reset
   returnaddress riscv s390 sdiv seh set sponentry spv stackaddress stackguard stackprotector start stepvector swift test
   thread threadlocal type udiv ve vector vp vscale wasm write_register x86 xcore xray`.split(/\s+/),
+    ),
 );
 
 /** Whether LLVM itself defines the name's family. To LLVM, any other `llvm.*` name is its vendor's plain function. */
 export const isLlvmIntrinsic = (name: string): boolean =>
-  name.startsWith('llvm.') && (intrinsicNamed(name) !== undefined || OTHER_FAMILIES.has(name.split('.')[1]));
+  name.startsWith('llvm.') && (intrinsicNamed(name) !== undefined || otherFamilies().has(name.split('.')[1]));
 
 const byFunction = new WeakMap<Value, { name: string; info: IntrinsicInfo | undefined }>();
 
@@ -162,7 +169,7 @@ export function intrinsicName(
   overloads?: readonly Type[],
 ): string {
   const signature = [result, ...params];
-  const positions = TABLE.get(name)?.overloaded;
+  const positions = table().get(name)?.overloaded;
   if (!overloads && !positions)
     throw new Error(`llvm.${name} is not in the table of intrinsics, so name its overloaded types`);
   const types = overloads ?? (name === 'frexp' ? result.parts : positions!.map((position) => signature.at(position)!));

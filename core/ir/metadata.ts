@@ -2,6 +2,7 @@
  * Metadata. Nodes are plain objects that belong to no table: make them with `new`, and share or edit them freely.
  * Writers merge the nodes that are equal and not `distinct`.
  */
+import { once } from '../utils/basics.ts';
 import { DEBUG_SCHEMAS, type DebugKind, type DebugSchema } from './debug-schema.ts';
 import { METADATA, type Type } from './types.ts';
 import { setValueKind, Value, ValueKind } from './value.ts';
@@ -161,15 +162,15 @@ export interface Attachment {
 export const NO_ATTACHMENTS: readonly Attachment[] = [];
 
 /** The kinds that LLVM numbers in advance, in that order. Attachments are listed in it, and other kinds follow. */
-const FIXED_METADATA_KINDS: readonly string[] = `dbg tbaa prof fpmath range tbaa.struct invariant.load alias.scope
+const FIXED_METADATA_KINDS = `dbg tbaa prof fpmath range tbaa.struct invariant.load alias.scope
   noalias nontemporal llvm.mem.parallel_loop_access nonnull dereferenceable dereferenceable_or_null make.implicit
   unpredictable invariant.group align llvm.loop type section_prefix absolute_symbol associated callees irr_loop
   llvm.access.group callback llvm.preserve.access.index vcall_visibility noundef annotation nosanitize func_sanitize
   exclude memprof callsite kcfi_type pcsections DIAssignID coro.outside.frame mmra noalias.addrspace callee_type nofree
-  captures alloc_token implicit.ref`.split(/\s+/);
+  captures alloc_token implicit.ref`;
 
-const KIND_RANKS = new Map(FIXED_METADATA_KINDS.map((kind, rank) => [kind, rank]));
-const rankOf = (kind: string): number => KIND_RANKS.get(kind) ?? KIND_RANKS.size;
+const kindRanks = once(() => new Map(FIXED_METADATA_KINDS.split(/\s+/).map((kind, rank) => [kind, rank])));
+const rankOf = (kind: string): number => kindRanks().get(kind) ?? kindRanks().size;
 
 /** The list with one more attachment, in printing order. */
 export function addAttachment(attachments: readonly Attachment[], kind: string, node: MDNode): readonly Attachment[] {

@@ -109,6 +109,11 @@ export class Module {
     return this.layout.value;
   }
 
+  /** @internal That of functions. No triple implies one, so a module that states no layout need not make its own. */
+  get programAddressSpace(): number {
+    return this.dataLayoutText === '' ? 0 : this.dataLayout.programAddressSpace;
+  }
+
   /** A pointer in this module's dialect: `pointee` is kept only if its pointers are typed. */
   pointerTo(pointee: Type, addressSpace = 0): PointerType {
     return pointerType(addressSpace, this.dialect.pointers === 'typed' ? pointee : undefined);
@@ -154,7 +159,7 @@ export class Module {
   /** A new function with no body. A name that is taken gets a suffix. */
   addFunction(name: string, type: FunctionType, options: FunctionOptions = {}): Func {
     const { callingConv = '', linkage = 'external', attributes = AttributeList.EMPTY, before } = options;
-    const fn = new Func(name, this.pointerTo(type, this.dataLayout.programAddressSpace), type);
+    const fn = new Func(name, this.pointerTo(type, this.programAddressSpace), type);
     fn.callingConv = callingConv;
     fn.linkage = linkage;
     fn.attributes =

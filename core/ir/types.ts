@@ -244,8 +244,8 @@ export function setStructBody(struct: StructType, fields: readonly Type[], packe
   Object.assign(struct, { fields: copy, parts: copy, packed, opaque: false });
 }
 
-/** Every function's header asks for one, so they are found by a hash, and not by a key that must be spelled. */
 export function functionType(result: Type, params: readonly Type[], variadic = false): FunctionType {
+  // Every function's header asks for one, so they are found by a hash, and not by a key that must be spelled.
   let owner = result;
   let hash = Math.imul(result.id, 0x297a2d39);
   for (let index = 0; index < params.length; index++) {

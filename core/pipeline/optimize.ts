@@ -10,7 +10,7 @@ import { checkFlags } from './flags.ts';
 import { parsePipeline } from './parse-pipeline.ts';
 import { passInfo, type Step } from './pass.ts';
 import { API_VERSION, type Plugin } from './plugin.ts';
-import type { Registry } from './registry.ts';
+import { dependenciesOf, type Registry } from './registry.ts';
 import type { Provider } from './tokens.ts';
 
 type FlagValue = string | number | boolean;
@@ -64,10 +64,13 @@ export async function optimizeWith(
   options: OptimizeOptions = {},
 ): Promise<Optimized> {
   const registry = base.fork();
-  for (const plugin of options.plugins ?? []) registry.add(plugin);
+  const { plugins = [] } = options;
   const given = [options.passes ?? []].flat();
+  const injected = given.flatMap((step) => (typeof step === 'function' && passInfo(step).inject) || []);
+  await registry.loadContributors([...injected, ...plugins.flatMap(dependenciesOf)]);
+  for (const plugin of plugins) registry.add(plugin);
   registry.add({ name: 'options', apiVersion: API_VERSION, provides: options.provides });
-  registry.addOptions(given.flatMap((step) => (typeof step === 'function' && passInfo(step).inject) || []));
+  registry.addOptions(injected);
   const steps: Step[] = [];
   for (const step of given) steps.push(...(typeof step === 'string' ? await parsePipeline(step, registry) : [step]));
   const format = await registry.findFormat(options.format ?? 'llvm');

@@ -47,6 +47,8 @@ export interface LazyPlugin {
   readonly formats?: readonly string[];
   /** Flags and passes that load it, although it says `hasNoPasses`. Its instruments then cost other runs nothing. */
   readonly names?: readonly string[];
+  /** The name of an extension point that it adds to. */
+  readonly contributesTo?: string;
   /** It holds nothing that is not listed here, so a search for another pass or flag need not load it. */
   readonly hasNoPasses?: boolean;
   load(): Promise<{ default: Plugin }>;

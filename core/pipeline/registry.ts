@@ -6,29 +6,36 @@ import type { Format } from './format.ts';
 import type { Option, OptionGroup } from './options.ts';
 import { type PassClass, passInfo, type Pipeline } from './pass.ts';
 import { API_VERSION, type LazyPlugin, type Plugin } from './plugin.ts';
-import { type Dependency, tokenOf } from './tokens.ts';
+import { type Dependency, type Token, tokenOf } from './tokens.ts';
 
 export interface Registered {
   readonly step: PassClass | Pipeline;
   readonly plugin: Plugin;
 }
 
-/** Every option that the dependencies inject, however indirectly. */
-export function optionsWithin(dependencies: readonly Dependency[]): Option<unknown>[] {
+/** The dependencies and all that they inject, however indirectly. */
+function tokensWithin(dependencies: readonly Dependency[]): Token<unknown>[] {
   const tokens = new Set(dependencies.map(tokenOf));
   for (const token of tokens) for (const inner of token.inject) tokens.add(tokenOf(inner));
-  return [...tokens].flatMap((token) => Object.values((token as Partial<OptionGroup>).table ?? {}));
+  return [...tokens];
 }
 
-function optionsOf(plugin: Plugin): Option<unknown>[] {
-  return optionsWithin([
+/** Every option that the dependencies inject, however indirectly. */
+export function optionsWithin(dependencies: readonly Dependency[]): Option<unknown>[] {
+  return tokensWithin(dependencies).flatMap((token) => Object.values((token as Partial<OptionGroup>).table ?? {}));
+}
+
+export function dependenciesOf(plugin: Plugin): Dependency[] {
+  return [
     ...[...(plugin.passes ?? []).map(passInfo), ...(plugin.pipelines ?? [])].flatMap(({ inject }) => inject ?? []),
     ...(plugin.provides ?? []).flatMap(({ useClass }) => useClass ?? []),
     ...(plugin.analyses ?? []),
     ...(plugin.instruments ?? []),
     ...(plugin.options ?? []),
-  ]);
+  ];
 }
+
+const optionsOf = (plugin: Plugin): Option<unknown>[] => optionsWithin(dependenciesOf(plugin));
 
 export class Registry {
   readonly plugins: Plugin[] = [];
@@ -100,6 +107,12 @@ export class Registry {
     await this.load((lazy) => !lazy.hasNoPasses);
   }
 
+  /** Loads the bundled plugins that contribute to what these dependencies inject. */
+  async loadContributors(dependencies: readonly Dependency[]): Promise<void> {
+    const labels = tokensWithin(dependencies).map(({ label }) => label);
+    await this.load(({ contributesTo }) => contributesTo !== undefined && labels.includes(contributesTo));
+  }
+
   /** Also loads those that wait for one of their names, so that every pass and option can be listed. */
   async loadForListing(): Promise<void> {
     await this.load((lazy) => !lazy.hasNoPasses || lazy.names !== undefined);
@@ -132,6 +145,19 @@ export class Registry {
     const candidates = [...prefixes].map((prefix) => prefix + name).filter((full) => this.steps.has(full));
     if (candidates.length > 1) throw new UserError(`'${name}' is ambiguous: it may be ${candidates.join(' or ')}`);
     return this.steps.get(candidates[0])?.step;
+  }
+
+  /** What the loaded plugins offer, by their names. A bundled family may come as several plugins of one name. */
+  get families(): Pick<Required<Plugin>, 'name' | 'passes' | 'pipelines' | 'analyses'>[] {
+    return [...new Set(this.plugins.map(({ name }) => name))].map((name) => {
+      const parts = this.plugins.filter((plugin) => plugin.name === name);
+      return {
+        name,
+        passes: parts.flatMap(({ passes = [] }) => passes),
+        pipelines: parts.flatMap(({ pipelines = [] }) => pipelines),
+        analyses: parts.flatMap(({ analyses = [] }) => analyses),
+      };
+    });
   }
 
   get analyses(): AnalysisToken[] {

@@ -9,6 +9,12 @@ export function range(length: number, first = 0): number[] {
   return numbers;
 }
 
+/** Makes the value when it is first asked for. For tables that most runs never need. */
+export function once<T extends object>(make: () => T): () => T {
+  let value: T | undefined;
+  return () => (value ??= make());
+}
+
 export function sameItems<T>(a: readonly T[], b: readonly T[]): boolean {
   if (a.length !== b.length) return false;
   for (let index = 0; index < a.length; index++) if (a[index] !== b[index]) return false;

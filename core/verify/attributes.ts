@@ -4,6 +4,7 @@ import type { Func } from '../ir/function.ts';
 import { isLlvmIntrinsic } from '../ir/intrinsics.ts';
 import { type FunctionType, isSized, type Type, VOID } from '../ir/types.ts';
 import { typeOf, type Value } from '../ir/value.ts';
+import { once } from '../utils/basics.ts';
 
 type Fits = (type: Type, attribute: Attribute) => boolean;
 
@@ -35,7 +36,7 @@ const RULES: readonly (readonly [names: string, fits: Fits])[] = [
 const byName = <T>(rows: readonly (readonly [names: string, entry: T])[]): Map<string, T> =>
   new Map(rows.flatMap(([names, entry]) => names.split(/\s+/).map((name) => [name, entry] as const)));
 
-const FITS = byName(RULES);
+const fitsByName = once(() => byName(RULES));
 
 /** At most one of each group may stand in a set. */
 const EXCLUSIVE = [
@@ -64,11 +65,11 @@ const PLACES: readonly (readonly [names: string, places: readonly Place[]])[] = 
   ['align alignstack', ['function', 'parameter', 'result']],
 ];
 
-const PLACES_OF = byName(PLACES);
+const placesByName = once(() => byName(PLACES));
 
 function misplacedIn(set: AttributeSet, place: Place): string | undefined {
   const misplaced = set.items.find(
-    ({ name, form }) => form !== 'string' && !(PLACES_OF.get(name) ?? ['function']).includes(place),
+    ({ name, form }) => form !== 'string' && !(placesByName().get(name) ?? ['function']).includes(place),
   );
   return misplaced && `a ${place} cannot have the attribute ${misplaced.name}`;
 }
@@ -83,7 +84,9 @@ function clashIn(set: AttributeSet): string | undefined {
 }
 
 function valueProblem(set: AttributeSet, place: Place, type: Type): string | undefined {
-  const misfit = set.items.find((item) => item.form !== 'string' && FITS.get(item.name)?.(type, item) === false);
+  const misfit = set.items.find(
+    (item) => item.form !== 'string' && fitsByName().get(item.name)?.(type, item) === false,
+  );
   const problem = misfit && `the attribute ${misfit.name} does not fit the type ${type}`;
   return misplacedIn(set, place) ?? problem ?? clashIn(set);
 }

@@ -5,6 +5,7 @@ import type { Instruction } from '../ir/instruction.ts';
 import { calledIntrinsic, type IntrinsicInfo } from '../ir/intrinsics.ts';
 import { compareType } from '../ir/result-types.ts';
 import { type FunctionType, I1, I32, I8, type Type, VOID } from '../ir/types.ts';
+import { once } from '../utils/basics.ts';
 
 /**
  * A signature is the result and then the parameters, a letter each, as `LETTERS` explains them. A `!` marks an argument
@@ -55,19 +56,21 @@ const LETTERS: Readonly<Record<string, (type: Type, signature: FunctionType) => 
   o: ({ parts }, { params }) => parts.length === 2 && parts[0] === params[0] && parts[1] === compareType(params[0]),
 };
 
-const ROWS = Object.entries(SIGNATURES);
-const isListed = (names: string, name: string): boolean => names.includes(name) && names.split(/\s+/).includes(name);
-
-const formsOf = ({ name }: IntrinsicInfo): string[][] | undefined =>
-  ROWS.find(([, names]) => isListed(names, name))?.[0]
-    .split('|')
-    .map((form) => form.split(' '));
+const formsByName = once(
+  () =>
+    new Map(
+      Object.entries(SIGNATURES).flatMap(([spelled, names]) => {
+        const forms = spelled.split('|').map((form) => form.split(' '));
+        return names.split(/\s+/).map((name) => [name, forms] as const);
+      }),
+    ),
+);
 
 /** The positions of the arguments that must be constants. Undefined if the intrinsic has no such signature. */
 function immediatesOf({ functionType: type, attributes }: Func, info: IntrinsicInfo | undefined): number[] | undefined {
   const positions = [...type.params.keys()];
   if (!info) return positions.filter((at) => attributes.param(at).has('immarg'));
-  const forms = formsOf(info);
+  const forms = formsByName().get(info.name);
   if (!forms) return [];
   const types = [type.result, ...type.params];
   const fitting = forms.find(

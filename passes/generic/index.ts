@@ -12,12 +12,8 @@ import {
   Uniformity,
   UniformityRules,
 } from 'passmill';
-import { Dce } from './dce.ts';
 import { Adce } from './adce.ts';
-import { CheckDebugify } from './check-debugify.ts';
-import { Debugify } from './debugify.ts';
 import { FixIrreducible } from './fix-irreducible.ts';
-import { GlobalDce } from './globaldce.ts';
 import { AlwaysInline, Inline } from './inline.ts';
 import { JumpThreading } from './jump-threading.ts';
 import { Lcssa } from './lcssa.ts';
@@ -38,21 +34,16 @@ import { MemcpyOpt } from './memcpyopt.ts';
 import { Scalarizer } from './scalarizer.ts';
 import { Sccp } from './sccp.ts';
 import { Sroa } from './sroa/sroa.ts';
-import { StripDebug } from './strip-debug.ts';
 import { builtinUniformity } from './uniformity-rules.ts';
 
 export default definePlugin({
   name: 'generic',
   apiVersion: 1,
   passes: [
-    Dce,
     Adce,
     AlwaysInline,
     BottomUp,
-    CheckDebugify,
-    Debugify,
     FixIrreducible,
-    GlobalDce,
     Inline,
     JumpThreading,
     Lcssa,
@@ -72,7 +63,6 @@ export default definePlugin({
     Scalarizer,
     Sccp,
     Sroa,
-    StripDebug,
   ],
   pipelines: [O0, O1, O2],
   analyses: [

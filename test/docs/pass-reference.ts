@@ -3,7 +3,6 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { BUNDLED } from '../../bundled.ts';
 import type { Option } from '../../core/pipeline/options.ts';
 import { passInfo, type PassInfo, type Pipeline, type Step } from '../../core/pipeline/pass.ts';
-import type { Plugin } from '../../core/pipeline/plugin.ts';
 import { optionsWithin, Registry } from '../../core/pipeline/registry.ts';
 
 const PAGE = new URL('../../docs/passes.md', import.meta.url);
@@ -46,25 +45,25 @@ function flagRow({ flag, placeholder, help }: Option<unknown>) {
   return [code(placeholder ? `-${flag}=${placeholder}` : `-${flag}`), help];
 }
 
-function section(plugin: Plugin) {
-  const passes = byName((plugin.passes ?? []).map(passInfo));
-  const pipelines = byName(plugin.pipelines ?? []);
+function section(family: Registry['families'][number]) {
+  const passes = byName(family.passes.map(passInfo));
+  const pipelines = byName(family.pipelines);
   const options = new Set(optionsWithin([...passes, ...pipelines].flatMap(({ inject }) => inject ?? [])));
   const tables = [
     table(['pipeline', 'what', 'steps'], pipelines.map(pipelineRow)),
     table(['pass', 'what', 'runs on a', 'after'], passes.map(passRow)),
     table(
       ['analysis', 'what'],
-      byName(plugin.analyses ?? []).map(({ name, summary = '' }) => [code(name), summary]),
+      byName(family.analyses).map(({ name, summary = '' }) => [code(name), summary]),
     ),
     table(['flag', 'what'], [...options].map(flagRow).toSorted()),
   ].join('');
-  return tables && `\n## ${plugin.name}\n${tables}`;
+  return tables && `\n## ${family.name}\n${tables}`;
 }
 
 const registry = new Registry(BUNDLED);
 await registry.loadForListing();
-const page = INTRODUCTION + registry.plugins.map(section).join('');
+const page = INTRODUCTION + registry.families.map(section).join('');
 
 if (!process.argv.includes('--check')) {
   writeFileSync(PAGE, page);

@@ -11,6 +11,7 @@ import { passInfo } from '../../core/pipeline/pass.ts';
 import { expect, it } from 'vitest';
 import { optimize } from '../../index.ts';
 import generic from '../../passes/generic/index.ts';
+import light from '../../passes/generic/light.ts';
 import { runPeer } from './peers.ts';
 
 const PROGRAMS = Number(process.env.PASSMILL_CSMITH_PROGRAMS ?? 5);
@@ -59,7 +60,7 @@ it('-O2 keeps the checksum', { timeout }, async () => {
 });
 
 it('each pass keeps the checksum, alone and on SSA form', { timeout }, async () => {
-  const names = generic.passes!.map((each) => passInfo(each).name);
+  const names = [...light.passes!, ...generic.passes!].map((each) => passInfo(each).name);
   const pipelines = names.flatMap((name) => [name, `mem2reg,${name}`]);
   expect(await miscompiles(Math.ceil(PROGRAMS / 50), [...pipelines, 'O1'])).toEqual([]);
 });

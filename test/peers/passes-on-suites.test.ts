@@ -5,12 +5,13 @@ import { passInfo } from '../../core/pipeline/pass.ts';
 import { expect, it } from 'vitest';
 import { optimize } from '../../index.ts';
 import generic from '../../passes/generic/index.ts';
+import light from '../../passes/generic/light.ts';
 import { llvmVerifier } from './llvm-verifier.ts';
 
 const SUITES = fileURLToPath(new URL('../../../shared/suites/', import.meta.url));
 const STEP = Number(process.env.PASSMILL_SUITE_STEP ?? 40);
 const PIPELINES = process.env.PASSMILL_PIPELINES?.split(' ') ?? [
-  ...generic.passes!.map((each) => passInfo(each).name),
+  ...[...light.passes!, ...generic.passes!].map((each) => passInfo(each).name),
   ...generic.pipelines!.map(({ name }) => name),
   'debugify,O2',
 ];

@@ -54,7 +54,7 @@ export class Links {
     const isListed = new Uint8Array(items.length);
     const found: Target[] = [];
     for (let run = 0; run < runs.length; run++) {
-      for (let { firstGap: gap, endGap } = runs[run]; gap < endGap; gap++) {
+      for (let gap = runs[run].firstGap; gap < runs[run].endGap; gap++) {
         if (isListed[numbers[gap]] === 0) found.push(items[numbers[gap]]);
         isListed[numbers[gap]] = 1;
       }
@@ -68,7 +68,7 @@ export class Links {
     const ids = new Int32Array(items.length).fill(UNKNOWN);
     const firstValue = idOf(undefined);
     for (let run = 0; run < runs.length; run++) {
-      for (let { firstGap: gap, endGap } = runs[run]; gap < endGap; gap++) {
+      for (let gap = runs[run].firstGap; gap < runs[run].endGap; gap++) {
         const link: Link = details[gap] & 3;
         const addend = details[gap] >> 2;
         let id = ids[numbers[gap]];

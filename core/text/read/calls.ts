@@ -158,7 +158,7 @@ function calleeOfType(
   space: number,
   start: number,
 ): Value {
-  const pointer = p.module.pointerTo(signature, space < 0 ? p.module.dataLayout.programAddressSpace : space);
+  const pointer = p.module.pointerTo(signature, space < 0 ? p.module.programAddressSpace : space);
   const callee = typeof target === 'function' ? target(pointer, signature) : target;
   return callee.type === pointer ? callee : castOrFail(p, start, callee, pointer);
 }

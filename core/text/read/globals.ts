@@ -204,7 +204,7 @@ export function readFunction(p: Parser, bodies: Bodies): void {
   const { types, attributes, names, variadic } = readParameters(p);
   properties.unnamedAddr = p.acceptOneOf(UNNAMED_ADDR) ?? '';
   const type = functionType(result, types, variadic);
-  const pointer = p.module.pointerTo(type, readAddressSpace(p, p.module.dataLayout.programAddressSpace));
+  const pointer = p.module.pointerTo(type, readAddressSpace(p, p.module.programAddressSpace));
   // The copies are kept, since a list that has grown has room to spare.
   properties.attributes = new AttributeList(AttributeSet.EMPTY, resultAttributes, attributes.slice());
   const fn = define(p, name, new Func(textOf(name), pointer, type, properties));

@@ -31,7 +31,7 @@ function preambleOf(module: Module): { nodes: MDNode[]; groups: string[]; others
     others: [
       ...[...variables, ...aliases].flatMap(({ valueType, operands }) => [valueType, ...operands]),
       ...[variables, aliases, functions].flatMap((globals) => globals.filter(({ label }) => label === '')),
-      module.dataLayout.programAddressSpace,
+      module.programAddressSpace,
     ],
   };
 }
@@ -51,7 +51,7 @@ export class TextWriter implements ModuleWriter {
     this.preamble = preambleOf(module);
     this.globalEdits = module.globalEdits;
     this.renames = module.renames;
-    printer.programAddressSpace = module.dataLayout.programAddressSpace;
+    printer.programAddressSpace = module.programAddressSpace;
     for (const node of this.preamble.nodes) printer.numberNode(node);
     for (const variable of module.variables) if (!variable.attributes.isEmpty) printer.groupNumber(variable.attributes);
     for (const { attributes } of module.functions) if (!attributes.fn.isEmpty) printer.groupNumber(attributes.fn);

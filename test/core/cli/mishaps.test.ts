@@ -2,8 +2,8 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
-import { readdirSync, readFileSync, truncateSync, watch } from 'node:fs';
-import { expect, test } from 'vitest';
+import { readdirSync, readFileSync, statSync, truncateSync, watch } from 'node:fs';
+import { describe, expect, test } from 'vitest';
 import { BUILT_COMMAND, project, ROOT } from '../../plugins/lit/project.ts';
 
 const declarations = (count: number) => Array.from({ length: count }, (_, at) => `declare void @f${at}()\n`).join('');
@@ -18,20 +18,42 @@ test.each(['-o', '-o /dev/null --report'])('when the disk fills up under %s, the
   expect([filesIn(cwd), read('out ä')]).toEqual([['in ä.ll', 'out ä'], 'precious']);
 });
 
-test('a damaged cache of compiled code is replaced, and a run for the version leaves none', () => {
-  const { cwd, shell } = project({ 'in.ll': declarations(2) });
-  const run = (args: string) => shell(`XDG_CACHE_HOME=$PWD/own passmill ${args}`);
-  run('--version');
-  expect(filesIn(cwd)).toEqual(['in.ll']);
-  const first = run('-S in.ll');
-  const folder = join(cwd, 'own/passmill', readdirSync(join(cwd, 'own/passmill'))[0]);
-  const core = join(
-    folder,
-    readdirSync(folder).find((name) => /^core-.*\.cjs$/.test(name))!,
-  );
-  truncateSync(core, 1000);
-  expect(run('-S in.ll')).toEqual({ ...first, status: 0 });
-  expect(readFileSync(core).length).toBeGreaterThan(1000);
+describe('the cache of compiled code', () => {
+  function cached() {
+    const { cwd, shell } = project({ 'in.ll': declarations(2) });
+    const run = (args: string) => shell(`XDG_CACHE_HOME=$PWD/own passmill ${args}`);
+    /** The shared pack comes first. */
+    const packs = () => {
+      const folder = join(cwd, 'own/passmill', readdirSync(join(cwd, 'own/passmill'))[0]);
+      return readdirSync(folder)
+        .sort()
+        .map((name) => join(folder, name));
+    };
+    const hold = () => packs().map((pack) => statSync(pack).size > 100_000);
+    return { cwd, run, packs, hold };
+  }
+
+  test('is left alone by a run that fails or prints the version', () => {
+    const { cwd, run } = cached();
+    expect([run('--version').status, run('-S missing.ll').status]).toEqual([0, 1]);
+    expect(filesIn(cwd)).toEqual(['in.ll']);
+  });
+
+  test('gets a pack for a command when it is given again', () => {
+    const { run, hold } = cached();
+    const first = run('-S in.ll');
+    expect(hold()).toEqual([true, false]);
+    expect([run('-S in.ll'), hold(), run('-S in.ll')]).toEqual([first, [true, true], first]);
+  });
+
+  test.each([0, 20, 1000])('is mended when its files are cut to %i bytes', (size) => {
+    const { run, packs, hold } = cached();
+    const first = run('-S in.ll');
+    run('-S in.ll');
+    for (const pack of packs()) truncateSync(pack, size);
+    expect([run('-S in.ll'), run('-S in.ll')]).toEqual([first, first]);
+    expect([first.status, hold()]).toEqual([0, [true, true]]);
+  });
 });
 
 /** Runs the command, and sends it Ctrl-C as soon as a file with such a name appears. */
