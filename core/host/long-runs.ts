@@ -33,7 +33,7 @@ const PROFILES = {
 export type RunLength = keyof typeof PROFILES | 'short';
 
 export const runLengthFor = (bytes: number): RunLength =>
-  bytes > 2 ** 23 ? 'huge' : bytes > 2 ** 18 ? 'long' : 'short';
+  bytes > 2 ** 22 ? 'huge' : bytes > 2 ** 18 ? 'long' : 'short';
 
 /**
  * V8 compiles on four threads however few cores there are, and they crowd out the thread that does the work. Linux lets

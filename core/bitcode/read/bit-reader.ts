@@ -105,20 +105,31 @@ export class BitReader {
     let low = 0;
     let high = 0;
     for (let shift = 0; shift < 64;) {
-      // Most bits of long numbers stand in chunks of six, so those are taken four at a time.
-      const isFour = width === 6 && (this.peek(this.position) & MORE_FOLLOW) === MORE_FOLLOW;
-      const bits = this.fixed(isFour ? PEEKED : width);
-      const payload = isFour ? joinChunks(bits) : bits & ~(-1 << (width - 1));
+      let payload: number;
+      let isLast: boolean;
+      if (width === 6) {
+        // Long numbers mostly stand in these chunks, so up to four are taken at a time.
+        const bits = this.peek(this.position);
+        const ends = ~bits & MORE_FOLLOW;
+        const own = (ends - 1) & ~ends;
+        payload = joinChunks(bits & own);
+        isLast = ends !== 0;
+        this.position += isLast ? 33 - Math.clz32(own) : PEEKED;
+      } else {
+        const bits = this.fixed(width);
+        payload = bits & ~(-1 << (width - 1));
+        isLast = bits === payload;
+      }
       if (shift >= 32) high |= payload << (shift - 32);
       else {
         low |= payload << shift;
         high |= (payload >>> 1) >>> (31 - shift);
       }
-      if (bits === payload) {
+      if (isLast) {
         this.high = high;
         return low;
       }
-      shift += isFour ? 20 : width - 1;
+      shift += width === 6 ? 20 : width - 1;
     }
     return this.fail('a number has more than 64 bits');
   }
