@@ -112,8 +112,9 @@ export function readAssembly(text: string): SpirvModule {
 
   return tokens.locatingErrors(() => {
     const body: SpirvInst[] = [];
-    while (!tokens.atEnd()) body.push(instruction());
+    while (!tokens.atEnd()) body.push(tokens.instruction(instruction));
     const version = parseVersion(/^; Version: (\S+)/m.exec(text)?.[1] ?? '') ?? LATEST_VERSION;
-    return { version, generator: 0, bound: ids.size + 1, instructions: body };
+    const spellings = ['', ...ids.keys()];
+    return { version, generator: 0, bound: ids.size + 1, instructions: body, placeOf: tokens.placeOf, spellings };
   });
 }

@@ -1,7 +1,7 @@
 /** The rules on operand types that a declaration in IR can break without the IR being invalid. */
 import { AddressingModel, ExecutionModel, Op } from '../../passes/spirv/enums.generated.ts';
 import { instructions } from '../../passes/spirv/grammar.ts';
-import { Definitions, opName, SpirvError, type SpirvInst, type SpirvModule, wordOffset } from './module.ts';
+import { Definitions, faultAt, opName, SpirvError, type SpirvInst, type SpirvModule } from './module.ts';
 
 interface Shape {
   readonly op: Op | undefined;
@@ -83,8 +83,10 @@ export function checkModule(module: SpirvModule): void {
   );
   const graphics = isKernel && module.instructions.find(({ op }) => GRAPHICS.includes(instructions.get(op)!.category));
   if (graphics) {
-    throw new SpirvError(
-      `word ${wordOffset(module, graphics)}: UnimplementedOpCode: Unimplemented opcode ${graphics.op}: ${opName(graphics.op)} has no meaning in a kernel`,
+    throw faultAt(
+      module,
+      graphics,
+      `UnimplementedOpCode: Unimplemented opcode ${graphics.op}: ${opName(graphics.op)} has no meaning in a kernel`,
     );
   }
   if (!module.instructions.some(({ op }) => CHECKS.has(op))) return;
@@ -95,7 +97,7 @@ export function checkModule(module: SpirvModule): void {
     try {
       checkInstruction(inst, definitions, addressing);
     } catch (error) {
-      throw new SpirvError(`word ${wordOffset(module, inst)}: ${(error as Error).message}`);
+      throw faultAt(module, inst, (error as Error).message);
     }
     definitions.add(inst);
   }

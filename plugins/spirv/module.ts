@@ -21,6 +21,15 @@ export interface SpirvModule {
   bound: number;
   /** In the order of the file. */
   instructions: SpirvInst[];
+  /** For a module that was read from text: where an instruction stands in that. */
+  placeOf?(inst: SpirvInst | undefined): Place;
+  /** For one that was read from assembly: what that calls each id. */
+  spellings?: readonly string[];
+}
+
+export interface Place {
+  readonly line: number;
+  readonly column: number;
 }
 
 export const MAGIC = 0x07230203;
@@ -56,6 +65,12 @@ export function wordOffset(module: SpirvModule, inst: SpirvInst): number {
     offset += wordCount(other);
   }
   return offset;
+}
+
+/** An error that points at the instruction's line, or at its word in a binary. */
+export function faultAt(module: SpirvModule, inst: SpirvInst, problem: string): SpirvError {
+  const place = module.placeOf?.(inst);
+  return new SpirvError(place ? problem : `word ${wordOffset(module, inst)}: ${problem}`, place?.line, place?.column);
 }
 
 /** A literal string: UTF-8, then a zero byte, padded to whole words. */

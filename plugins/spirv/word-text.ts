@@ -97,12 +97,12 @@ export function readWordText(text: string): SpirvModule {
         while (!tokens.atLineStart()) tokens.take();
         continue;
       }
-      const inst = instruction();
+      const inst = tokens.instruction(instruction, 1);
       module.bound = Math.max(module.bound, inst.id + 1);
       checkHeader(module.version, module.bound);
       definitions.add(inst);
       module.instructions.push(inst);
     }
-    return module;
+    return { ...module, placeOf: tokens.placeOf };
   });
 }

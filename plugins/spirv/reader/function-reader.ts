@@ -32,6 +32,7 @@ import { Decoration, FPFastMathMode, MemoryAccess, Op } from '../../../passes/sp
 import { enumerants, enumerantsIn } from '../../../passes/spirv/grammar.ts';
 import { FAST_MATH_MODES, WRAP_DECORATIONS } from '../attributes.ts';
 import { decodeNumber, type Id, SpirvError, type SpirvInst } from '../module.ts';
+import { visitReachedFirst } from './block-order.ts';
 import { callInstruction, setNameOf } from './builtin-calls.ts';
 import { heldOperation } from './constants.ts';
 import type { ModuleReader } from './module-reader.ts';
@@ -107,21 +108,16 @@ export class FunctionReader implements Scope {
   read(start: number, end: number): void {
     const { parent, fn } = this;
     const { instructions } = parent.index.module;
+    const labels: number[] = [];
     for (let at = start + 1; at < end; at++) {
       const { op, id } = instructions[at];
       if (op === Op.FunctionParameter) this.values.set(id, fn.args[this.values.size]);
-      if (op === Op.Label) this.blocks.set(id, fn.addBlock(parent.index.name(id)));
+      if (op !== Op.Label) continue;
+      this.blocks.set(id, fn.addBlock(parent.index.name(id)));
+      labels.push(at);
     }
-    for (let at = start + 1; at < end; at++) {
-      parent.position = at;
-      const before = this.b?.block.last;
-      const skipsNext = this.instruction(instructions[at], instructions[at + 1]);
-      for (let made = this.b?.block.last; made && made !== before; made = made.prev) {
-        made.sourceOffset = parent.index.offsets[at];
-        if (this.line) this.located.set(made, this.line);
-      }
-      if (skipsNext) at++;
-    }
+    this.readRange(start + 1, labels[0] ?? end);
+    visitReachedFirst(fn.blocks, (index) => this.readRange(labels[index], labels[index + 1] ?? end));
     for (const { phi, at } of this.phis) this.completePhi(phi, instructions[(parent.position = at)].operands);
     for (const [header, loop] of this.loops) {
       for (const from of header.predecessors) if (from.index >= header.index) from.last!.setMetadata('llvm.loop', loop);
@@ -134,6 +130,21 @@ export class FunctionReader implements Scope {
     if (first) parent.lines.subprogram(fn, first);
     for (const [inst, line] of this.located) if (!inst.erased) inst.debugLoc = parent.lines.location(fn, line);
     parent.lines.finish(fn);
+  }
+
+  private readRange(from: number, to: number): void {
+    const { parent } = this;
+    const { instructions } = parent.index.module;
+    for (let at = from; at < to; at++) {
+      parent.position = at;
+      const before = this.b?.block.last;
+      const skipsNext = this.instruction(instructions[at], instructions[at + 1]);
+      for (let made = this.b?.block.last; made && made !== before; made = made.prev) {
+        made.sourceOffset = parent.index.offsets[at];
+        if (this.line) this.located.set(made, this.line);
+      }
+      if (skipsNext) at++;
+    }
   }
 
   value(id: Id, isLoose = false): Value {

@@ -48,10 +48,19 @@ export interface ReadOptions {
 const LLVM_VERSION = 21;
 const VECTOR_LAYOUT = 'i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-G1';
 
-/** Makes every later message about the module, the verifier's too, name a word of the binary. */
+/** Offsets are words of the binary. Every later message about the module, the verifier's too, names that word or its line. */
 class WordSource extends Source {
+  constructor(
+    name: string,
+    private readonly index: ModuleIndex,
+  ) {
+    super(name, '');
+  }
+
   override locate(offset: number): SourceLocation {
-    return { file: `${this.name}: word ${offset}`, line: 0, column: 0 };
+    const { module, offsets } = this.index;
+    const place = module.placeOf?.(module.instructions[offsets.indexOf(offset)]);
+    return place ? { file: this.name, ...place } : { file: `${this.name}: word ${offset}`, line: 0, column: 0 };
   }
 }
 
@@ -71,8 +80,8 @@ export class ModuleReader {
     name: string,
     readonly options: ReadOptions,
   ) {
-    this.module = new Module(name, new WordSource(name, ''));
     this.index = new ModuleIndex(spirv);
+    this.module = new Module(name, new WordSource(name, this.index));
     this.checker = new OperandChecker(this.index.definitions);
     this.annotations = new Annotations(this.module);
     this.lines = new LineReader(this.module, this.index);
@@ -95,8 +104,9 @@ export class ModuleReader {
     } catch (error) {
       if (!(error instanceof SpirvError)) throw error;
       const inst = index.module.instructions[this.position];
+      const message = error.message.replace(/%(\d+)/g, (id, number) => index.module.spellings?.[number] ?? id);
       throw new UserError(
-        this.position && inst ? `${opName(inst.op)}: ${error.message}` : error.message,
+        this.position && inst ? `${opName(inst.op)}: ${message}` : message,
         module.source!.locate(index.offsets[this.position] ?? 0),
       );
     }

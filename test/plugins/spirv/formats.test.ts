@@ -31,13 +31,22 @@ OpDecorate %2 LinkageAttributes "f" Export
 OpSwitch %5 %11 4294967296 %11
 OpFunctionEnd
 `;
-const module = readAssembly(SOURCE);
+const { placeOf, spellings, ...module } = readAssembly(SOURCE);
 const binary = writeBinary(module);
 
 describe('the three forms of a module', () => {
   it('print what they read', () => {
     expect(writeAssembly(readBinary(binary))).toBe(SOURCE);
-    expect(readWordText(writeWordText(module))).toEqual(module);
+    expect(readWordText(writeWordText(module))).toMatchObject(module);
+  });
+
+  it('know where an instruction stands in their text', () => {
+    const words = readWordText(writeWordText(module));
+    const lineOf = (text: string) => text.split('\n').findIndex((line) => line.includes('MemoryModel')) + 1;
+    const at = module.instructions.findIndex(({ op }) => op === Op.MemoryModel);
+    expect(placeOf!(module.instructions[at])).toEqual({ line: lineOf(SOURCE), column: 1 });
+    expect(words.placeOf!(words.instructions[at])).toEqual({ line: lineOf(writeWordText(module)), column: 1 });
+    expect(spellings![2]).toBe('%2');
   });
 
   it('spell -spirv-text as llvm-spirv does', () => {
@@ -48,8 +57,8 @@ describe('the three forms of a module', () => {
   });
 
   it('read CRLF text and big-endian binaries', () => {
-    expect(readAssembly(SOURCE.replaceAll('\n', '\r\n'))).toEqual(module);
-    expect(readWordText(writeWordText(module).replaceAll('\n', '\r\n'))).toEqual(module);
+    expect(readAssembly(SOURCE.replaceAll('\n', '\r\n'))).toMatchObject(module);
+    expect(readWordText(writeWordText(module).replaceAll('\n', '\r\n'))).toMatchObject(module);
     expect(readBinary(Buffer.from(binary).swap32())).toEqual(module);
   });
 
