@@ -19,7 +19,7 @@ const ALWAYS: readonly Flag[] = [
   ['--semi-space-growth-factor=16', '--semi-space-growth-factor=2'],
   // An operand is one of a dozen classes, and beyond this many V8 looks each of its properties up in a table.
   ['--max-valid-polymorphic-map-count=16', '--max-valid-polymorphic-map-count=4'],
-  without('turbo-loop-peeling'),
+  ...['peeling', 'rotation', 'variable'].map((phase) => without(`turbo-loop-${phase}`)),
   without('turbo-escape'),
 ];
 

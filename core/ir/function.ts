@@ -14,6 +14,9 @@ import type { CallInst, InstructionOf } from './views.ts';
 /** How much is known of the uses in a body. See `value.ts`. */
 const Uses = { unknown: 0, counted: 1, logged: 2 } as const;
 
+/** @internal The constants that a function can hold, in the order of the text. */
+export const FUNCTION_DATA = ['prefix', 'prologue', 'personality'] as const;
+
 /** A function. Make one with `module.addFunction` or `module.declare`. */
 export class Func extends GlobalValue implements Iterable<Instruction> {
   declare readonly valueType: FunctionType;

@@ -40,6 +40,9 @@ export enum Char {
 /** The comment that stood for an unnamed block's label until LLVM 8. */
 export const OLD_LABEL = '; <label>:';
 
+/** Of each of four bytes. */
+export const TOP_BITS = 0x80808080 | 0;
+
 export const ALPHANUMERIC = 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789';
 
 /** A table by byte, with 1 for each of the characters. */

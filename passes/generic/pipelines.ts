@@ -66,7 +66,7 @@ const AFTER_INLINING: Readonly<Record<'O1' | 'O2', readonly Stage[]>> = {
   ],
 };
 
-interface PlannedStage extends Stage {
+interface PlannedStage extends Pick<Stage, 'needs'> {
   readonly plan: readonly PlannedPass[];
 }
 
@@ -102,7 +102,6 @@ export class BottomUp implements ModulePass {
     const { manager, inliner } = this;
     const before = this.plan(BEFORE_INLINING);
     const after = AFTER_INLINING[this.options.level].map(({ steps, needs }) => ({
-      steps,
       needs,
       plan: this.plan(steps),
     }));

@@ -1,7 +1,7 @@
 /** Reads global variables, aliases and function headers. */
 import { AttributeList, AttributeSet } from '../../ir/attributes.ts';
 import type { Constant } from '../../ir/constants.ts';
-import { Func } from '../../ir/function.ts';
+import { Func, FUNCTION_DATA } from '../../ir/function.ts';
 import {
   GlobalAlias,
   GlobalProperties,
@@ -30,7 +30,6 @@ interface GlobalName {
 
 const VISIBILITIES = ['hidden', 'protected'] as const;
 const DLL_STORAGES = ['dllimport', 'dllexport'] as const;
-const FUNCTION_DATA = ['prefix', 'prologue', 'personality'] as const;
 const UNNAMED_ADDR = ['unnamed_addr', 'local_unnamed_addr'] as const;
 
 function readGlobalName(p: Parser): GlobalName {

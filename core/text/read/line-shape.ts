@@ -1,5 +1,5 @@
 /** Splits the rest of a line into its local names, its debug location, and its shape, which is all the other text. */
-import { Char } from '../characters.ts';
+import { Char, TOP_BITS } from '../characters.ts';
 import { IS_NAME_BYTE } from './lexer.ts';
 import type { LocalName } from './locals.ts';
 import type { Parser } from './parser.ts';
@@ -10,7 +10,6 @@ const FAILED = -1;
 /** Of one line, in groups of four bytes. */
 const LONGEST = 128;
 const MOST_KEPT = 1 << 22;
-const TOP_BITS = 0x80808080 | 0;
 /** The four bytes `dbg `. */
 const DBG = 0x20676264;
 

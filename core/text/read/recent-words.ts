@@ -1,7 +1,6 @@
 /** Guesses the next word from its first eight bytes, which spares scanning it byte by byte and hashing it. */
+import { TOP_BITS } from '../characters.ts';
 import { Word } from './words.ts';
-
-const TOP_BITS = 0x80808080 | 0;
 
 /** Its bytes are not ASCII, so no guess fits it. */
 const NO_WORD = new Word(-1, -1, 0, 0, new DataView(new ArrayBuffer(0)), 0);

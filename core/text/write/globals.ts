@@ -1,7 +1,7 @@
 /** Prints global variables, aliases and functions. */
 import { type AttributeSet, attributeText } from '../../ir/attributes.ts';
 import { ConstantExpr } from '../../ir/constants.ts';
-import type { Func } from '../../ir/function.ts';
+import { type Func, FUNCTION_DATA } from '../../ir/function.ts';
 import { type GlobalAlias, type GlobalValue, type GlobalVariable, SANITIZER_MARKERS } from '../../ir/globals.ts';
 import { quote, quoteName } from '../../ir/strings.ts';
 import { Char } from '../characters.ts';
@@ -126,7 +126,7 @@ export class GlobalPrinter extends InstructionPrinter {
   }
 
   private functionData(fn: Func): void {
-    for (const data of ['prefix', 'prologue', 'personality'] as const) {
+    for (const data of FUNCTION_DATA) {
       if (!fn[data]) continue;
       this.out.text(` ${data} `);
       this.typed(fn[data]);
