@@ -183,9 +183,11 @@ function parseRow([kind, code, header, fields]: (typeof ROWS)[number]): Layout {
 
 const parsed = new Map<DebugKind | number, readonly Layout[]>();
 
-/** The layouts of a kind of node, or of a record's code. */
-export function layoutsOf(key: DebugKind | number): readonly Layout[] {
-  let layouts = parsed.get(key);
-  if (!layouts) parsed.set(key, (layouts = ROWS.filter(([kind, code]) => kind === key || code === key).map(parseRow)));
+function parseRows(key: DebugKind | number): readonly Layout[] {
+  const layouts = ROWS.filter(([kind, code]) => kind === key || code === key).map(parseRow);
+  parsed.set(key, layouts);
   return layouts;
 }
+
+/** The layouts of a kind of node, or of a record's code. */
+export const layoutsOf = (key: DebugKind | number): readonly Layout[] => parsed.get(key) ?? parseRows(key);

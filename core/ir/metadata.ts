@@ -59,6 +59,8 @@ export class MDNode {
   serial = 0;
   /** @internal Scratch space in which a reader or writer keeps a number. */
   slot = -1;
+  /** @internal The same for the bitcode writer, while it encodes bodies. */
+  linked = 0;
 
   /** @internal */
   constructor(

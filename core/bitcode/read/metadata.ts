@@ -82,7 +82,7 @@ export class MetadataReader {
       case MetadataCode.expression:
         return readExpression(r);
       case MetadataCode.argList:
-        return new ArgumentList(Array.from({ length: r.left }, () => this.takeWrapper()));
+        return this.readArgumentList();
       case MetadataCode.strings:
         this.readStrings(entries);
         break;
@@ -171,6 +171,12 @@ export class MetadataReader {
     const members: DebugField[] = [];
     while (this.r.left) members.push(this.takeOperand());
     return members;
+  }
+
+  private readArgumentList(): ArgumentList {
+    const items: (ValueMetadata | LocalReference)[] = [];
+    while (this.r.left) items.push(this.takeWrapper());
+    return new ArgumentList(items);
   }
 
   private takeWrapper(): ValueMetadata | LocalReference {

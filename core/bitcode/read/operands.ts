@@ -14,8 +14,8 @@ export class Operands {
   blocks: Block[] = [];
   /** The type of what `take` has just returned. */
   takenType: Type = METADATA;
-  /** Instructions that were used ahead of their records, by number. */
-  readonly promised = new Map<number, AnyInstruction>();
+  /** Instructions that were used ahead of their records, by number. Each body that has any gets a map that dies with it. */
+  promised = new Map<number, AnyInstruction>();
   /** What must wait until every value is defined. */
   readonly unfinished: (() => void)[] = [];
   private readonly r: BitReader;
@@ -47,6 +47,7 @@ export class Operands {
 
   private promise(id: number, type: Type): Value {
     if (id < 0) this.r.fail('an operand lies ahead of the first value');
+    if (this.promised.size === 0) this.promised = new Map();
     let instruction = this.promised.get(id);
     if (!instruction) this.promised.set(id, (instruction = new AnyInstruction(OPCODES.freeze, type, [])));
     return instruction;
@@ -63,6 +64,11 @@ export class Operands {
 
   private wrap(entry: MetadataEntry): Value {
     if (!(entry instanceof LocalReference || entry instanceof ArgumentList)) return new MetadataValue(entry);
+    if (entry instanceof ArgumentList || entry.id >= this.context.valueCount) return this.wrapLater(entry);
+    return new MetadataValue(new ValueMetadata(this.context.valueAt(entry.id)));
+  }
+
+  private wrapLater(entry: LocalReference | ArgumentList): Value {
     const wrapper = new MetadataValue('');
     const valueOf = (item: LocalReference | ValueMetadata): Value =>
       item instanceof LocalReference ? this.context.valueAt(item.id) : item.value;

@@ -25,20 +25,27 @@ function numberOf(table: string, value: DebugField): Integer {
   return number;
 }
 
+const has = (node: MDNode, field: string): boolean => node.get(field) !== undefined;
+const isText = (item: DebugField): boolean => typeof item === 'string';
+
 function layoutFor(node: MDNode): Layout {
   const layouts = layoutsOf(node.kind!);
-  const has = (field: string): boolean => node.get(field) !== undefined;
+  if (layouts.length === 1) return layouts[0];
   switch (node.kind) {
     case 'DISubprogram':
-      return layouts[has('spFlags') ? 0 : has('function') ? 2 : 1];
+      return layouts[has(node, 'spFlags') ? 0 : has(node, 'function') ? 2 : 1];
     case 'DIGlobalVariable':
-      return layouts[has('variable') || has('expr') ? 2 : 0];
+      return layouts[has(node, 'variable') || has(node, 'expr') ? 2 : 0];
     case 'DISubroutineType':
-      return layouts[node.node('types')?.items.some((item) => typeof item === 'string') ? 1 : 0];
+      return layouts[node.node('types')?.items.some(isText) ? 1 : 0];
     default:
-      return layouts[layouts.length > 1 && (isComputed(node.get('size')) || isComputed(node.get('offset'))) ? 1 : 0];
+      return layouts[isComputed(node.get('size')) || isComputed(node.get('offset')) ? 1 : 0];
   }
 }
+
+/** Apart from `addField`, which would otherwise allocate for this closure at every call. */
+const packedPtrAuth = (node: MDNode): number =>
+  PTR_AUTH_FIELDS.reduceRight((bits, [field, width]) => (bits << width) | Number(node.get(field) ?? 0), 0);
 
 function valueFor(node: MDNode, { index, standIn, implied, storage }: Slot): DebugField {
   if (index < 0) return undefined;
@@ -100,7 +107,8 @@ export class DebugNodeWriter {
       case 'required':
         return this.addId(value as Metadata, 0);
       case 'rest':
-        return (value as MDNode | undefined)?.values.forEach((member) => this.addOperand(member));
+        for (const member of (value as MDNode | undefined)?.values ?? []) this.addOperand(member);
+        return;
       case 'bound':
       case 'extent':
       case 'constant':
@@ -122,9 +130,7 @@ export class DebugNodeWriter {
         if (value !== undefined) return out.addLong(numberOf(name, value));
         return out.addHalves(Number(numberOf('sourceLanguageName', node.get('sourceLanguageName'))), 1 << 31);
       case 'ptrAuth':
-        return out.add(
-          PTR_AUTH_FIELDS.reduceRight((bits, [field, width]) => (bits << width) | Number(node.get(field) ?? 0), 0),
-        );
+        return out.add(packedPtrAuth(node));
       default:
         if (typeof value === 'object' && value) throw new UserError(`the ${name} of a ${node.kind} must be a number`);
         return out.addLong(numberOf(name, value));

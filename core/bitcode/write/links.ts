@@ -3,11 +3,10 @@
  * them. Each operand that depends on those numbers is left as a gap, with a note of what belongs in it.
  */
 import type { GlobalValue } from '../../ir/globals.ts';
-import type { Metadata } from '../../ir/metadata.ts';
+import { MDNode, type Metadata } from '../../ir/metadata.ts';
 import { UserError } from '../../ir/source.ts';
 import { IntList } from './int-list.ts';
 import { GAP_LIMIT, type RecordWriter } from './record-writer.ts';
-import { Numbering } from './tables.ts';
 
 /** A number is a position in the function's own metadata, and undefined is the function's first value. */
 export type Target = GlobalValue | Metadata | number | undefined;
@@ -33,7 +32,9 @@ const FIRST_VALUE = 0;
 const UNKNOWN = -1;
 
 export class Links {
-  private readonly targets = new Numbering<Target>([undefined]);
+  private readonly targets: Target[] = [undefined];
+  /** Of the targets that are no nodes. */
+  private readonly numbers = new Map<Target, number>();
   /** For each gap, the number of its target. */
   private readonly targetOfGap = new IntList();
   /** For each gap, the addend and the kind of link in one. */
@@ -43,19 +44,32 @@ export class Links {
 
   add(link: Link, target: Target, addend: number): void {
     this.out.addGap(link === Link.wrappingRelative);
-    this.targetOfGap.push(target === undefined ? FIRST_VALUE : this.targets.idOf(target));
+    this.targetOfGap.push(target === undefined ? FIRST_VALUE : this.numberOf(target));
     this.details.push(addend * 4 + link);
+  }
+
+  private numberOf(target: Target): number {
+    const { targets, numbers } = this;
+    if (target instanceof MDNode) {
+      // The number may be left over from another writer.
+      if (target.linked >= targets.length || targets[target.linked] !== target)
+        target.linked = targets.push(target) - 1;
+      return target.linked;
+    }
+    let number = numbers.get(target);
+    if (number === undefined) numbers.set(target, (number = targets.push(target) - 1));
+    return number;
   }
 
   /** Each once, in the order of the gaps. */
   targetsIn(runs: readonly Gaps[]): Target[] {
-    const { items } = this.targets;
+    const { targets } = this;
     const numbers = this.targetOfGap.items;
-    const isListed = new Uint8Array(items.length);
+    const isListed = new Uint8Array(targets.length);
     const found: Target[] = [];
     for (let run = 0; run < runs.length; run++) {
       for (let gap = runs[run].firstGap; gap < runs[run].endGap; gap++) {
-        if (isListed[numbers[gap]] === 0) found.push(items[numbers[gap]]);
+        if (isListed[numbers[gap]] === 0) found.push(targets[numbers[gap]]);
         isListed[numbers[gap]] = 1;
       }
     }
@@ -63,16 +77,16 @@ export class Links {
   }
 
   fill(runs: readonly Gaps[], idOf: (target: Target) => number): void {
-    const { items } = this.targets;
+    const { targets } = this;
     const [numbers, details] = [this.targetOfGap.items, this.details.items];
-    const ids = new Int32Array(items.length).fill(UNKNOWN);
+    const ids = new Int32Array(targets.length).fill(UNKNOWN);
     const firstValue = idOf(undefined);
     for (let run = 0; run < runs.length; run++) {
       for (let gap = runs[run].firstGap; gap < runs[run].endGap; gap++) {
         const link: Link = details[gap] & 3;
         const addend = details[gap] >> 2;
         let id = ids[numbers[gap]];
-        if (id === UNKNOWN) id = ids[numbers[gap]] = idOf(items[numbers[gap]]);
+        if (id === UNKNOWN) id = ids[numbers[gap]] = idOf(targets[numbers[gap]]);
         const value =
           link === Link.absolute ? id + addend : (firstValue + addend - id) << (link === Link.signedRelative ? 1 : 0);
         if (value >= GAP_LIMIT)

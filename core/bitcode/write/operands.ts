@@ -24,7 +24,7 @@ export class Operands {
   takesBlockAddress = false;
   private argCount = 0;
   /** Metadata that only this function can hold: its values, and lists of them. */
-  private readonly ownMetadata = new Map<LocalValue | MDNode, number>();
+  private ownMetadata = new Map<LocalValue | MDNode, number>();
   private readonly masks = new WeakMap<readonly number[], Constant>();
 
   constructor(
@@ -37,7 +37,8 @@ export class Operands {
     const { args, blocks } = fn;
     this.constants = [];
     this.takesBlockAddress = false;
-    if (this.ownMetadata.size) this.ownMetadata.clear();
+    // A map that is cleared lives on in V8's old generation, and keeps what it held from being collected.
+    if (this.ownMetadata.size) this.ownMetadata = new Map();
     this.argCount = args.length;
     for (let index = 0; index < args.length; index++) args[index].slot = index;
     for (let index = 0; index < blocks.length; index++) {
