@@ -57,8 +57,9 @@ export interface Measured {
   readonly mebibytes: number;
 }
 
-/** Median wall time and peak memory of each side. The sides take turns, after one round that warms the caches. */
+/** Median wall time and peak memory of each side. The sides take turns, after two rounds that fill passmill's caches. */
 export function measure(sides: readonly Side[], rounds = 5): Measured[] {
+  if (rounds > 1) sides.forEach(peakMemory);
   const mebibytes = sides.map(peakMemory);
   const times = sides.map((): number[] => []);
   for (let round = 0; round < rounds; round++) {

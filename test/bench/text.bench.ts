@@ -3,6 +3,7 @@ import { appendFileSync, readdirSync, readFileSync, statSync, writeFileSync } fr
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { PEERS, runPeer } from '../peers/peers.ts';
+import { withDebugInfo } from './debug-info.ts';
 import { type Argv, compare, PASSMILL, SCRATCH, startTable } from './harness.ts';
 
 const OUT = join(SCRATCH, 'out.ll');
@@ -20,21 +21,6 @@ const sizeOf = (path: string) =>
 const THROUGH_API = `
   const fs = require('node:fs'), [library, input, output] = process.argv.slice(1);
   require(library).optimize(fs.readFileSync(input), { passes: 'dce' }).then(({ bytes }) => fs.writeFileSync(output, bytes));`;
-
-function withDebugInfo(): string {
-  const path = join(SCRATCH, 'debug.ll');
-  const source = `#include <bits/stdc++.h>
-    template <class C> bool f(std::basic_string<C> s) {
-      std::basic_regex<C> r(s);
-      std::deque<C> d(s.begin(), s.end());
-      std::list<C> l(s.begin(), s.end());
-      return std::regex_match(s, r) && std::regex_match(s.c_str(), r) && std::regex_match(d.begin(), d.end(), r) && std::regex_match(l.begin(), l.end(), r);
-    }
-    template bool f(std::string);
-    template bool f(std::wstring);`;
-  runPeer('clang-22', ['-x', 'c++', '-g', '-O2', '-S', '-emit-llvm', '-o', path, '-'], source);
-  return path;
-}
 
 /** libclc's header and trailer around other functions than its own. */
 function fromLibclc(name: string, functions: (all: string[]) => Iterable<string>): string {
@@ -72,12 +58,13 @@ function* tenTimes(functions: string[]): Iterable<string> {
 export default function () {
   startTable('Text');
   const dce = 'opt-22 -S -passes=dce';
-  compare('libclc.ll, dce', dce, ours(LIBCLC, '-passes=dce'), opt(LIBCLC, '-passes=dce'));
+  compare('libclc.ll, dce', dce, ours(LIBCLC, '-passes=dce'), opt(LIBCLC, '-passes=dce'), 11);
   compare(
     'libclc.ll, igc-image-sampler-resolution',
     dce,
     ours(LIBCLC, '-igc-image-sampler-resolution'),
     opt(LIBCLC, '-passes=dce'),
+    11,
   );
   compare(
     'libclc.ll, dce, through the API',
@@ -94,7 +81,7 @@ export default function () {
     commands: files.map((file) => opt(file, '-passes=dce')),
   });
 
-  const debug = withDebugInfo();
+  const debug = withDebugInfo('debug.ll');
   compare(`${sizeOf(debug)} with full debug info`, 'opt-22 -S', ours(debug), opt(debug));
 
   const nearest = (bytes: number) =>

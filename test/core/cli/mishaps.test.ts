@@ -18,6 +18,16 @@ test.each(['-o', '-o /dev/null --report'])('when the disk fills up under %s, the
   expect([filesIn(cwd), read('out ä')]).toEqual([['in ä.ll', 'out ä'], 'precious']);
 });
 
+test('a file that is large enough to be read in halves gives what standard input gives', () => {
+  const padding = `; ${'é'.repeat(500)}\n`.repeat(2500);
+  const text = `@first = global i32 1\n${padding}@"größer als ein Wort" = global i32 2\n${padding}@last = global i32 3`;
+  const { shell } = project({ 'in.ll': text, 'bad.ll': `${text}\n@x = é` });
+  const { output } = shell('passmill -S in.ll');
+  expect(output.match(/global i32 \d/g)).toHaveLength(3);
+  expect(output.replace('in.ll', '<stdin>')).toBe(shell('passmill -S < in.ll').output);
+  expect(shell('passmill -S bad.ll').output).toMatch(/^bad.ll:5004:6: error: .*\n@x = é\n/);
+});
+
 describe('the cache of compiled code', () => {
   function cached() {
     const { cwd, shell } = project({ 'in.ll': declarations(2) });
