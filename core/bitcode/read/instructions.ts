@@ -40,8 +40,8 @@ export class InstructionReader {
   private readonly r: BitReader;
   /** The operand bundles that were read for the next call. */
   private readonly bundles: OperandBundle[] = [];
-  /** By list of attributes, the last call's site and its calling convention. */
-  private readonly sites: ({ site: CallSite; convention: number } | undefined)[] = [];
+  /** By list of attributes and calling convention. */
+  private readonly sites = new Map<number, CallSite>();
   private readonly masks = new Map<Value, readonly number[]>();
 
   constructor(
@@ -235,7 +235,7 @@ export class InstructionReader {
     if (word & CallBit.musttail) made.flagBits = Flag.musttail;
     else if (word & CallBit.notail) made.flagBits = Flag.notail;
     else if (word & CallBit.tail) made.flagBits = Flag.tail;
-    if (fastMath !== 0) made.flagBits |= decodeFlags(OPCODES.call, fastMath);
+    if (fastMath !== 0) made.flagBits |= this.flagsOf(OPCODES.call, fastMath);
     return made;
   }
 
@@ -260,12 +260,13 @@ export class InstructionReader {
   }
 
   private siteOf(list: number, convention: number, typeId: number): CallSite {
-    const { context, sites } = this;
-    const known = list >>> 0 < sites.length ? sites[list] : undefined;
-    if (known?.convention === convention) return known.site;
-    const site = new CallSite(callingConventionName(convention), context.attributesFor(list, typeId));
-    while (sites.length < list) sites.push(undefined);
-    if (!context.hasUntypedAttributes) sites[list] = { site, convention };
+    const { context } = this;
+    const key = list * 1024 + convention;
+    let site = this.sites.get(key);
+    if (!site) {
+      site = new CallSite(callingConventionName(convention), context.attributesFor(list, typeId));
+      if (!context.hasUntypedAttributes) this.sites.set(key, site);
+    }
     return site;
   }
 
@@ -319,8 +320,7 @@ export class InstructionReader {
     const word = r.take();
     if (!(word & AllocaBit.explicitType)) r.fail('an alloca has no type, as in an LLVM before 3.7');
     const space = r.left ? checkedAddressSpace(context, r.take()) : context.allocaAddressSpace;
-    const made = makeRead(OPCODES.alloca, context.module.pointerTo(allocated, space), [count]);
-    made.auxType = allocated;
+    const made = makeRead(OPCODES.alloca, context.module.pointerTo(allocated, space), [count], 0, undefined, allocated);
     made.alignment = r.decodeAlign((word & 31) | (((word >> 8) & 7) << 5));
     made.flagBits =
       (word & AllocaBit.inalloca ? Flag.inalloca : 0) | (word & AllocaBit.swifterror ? Flag.swifterror : 0);

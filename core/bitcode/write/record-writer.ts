@@ -178,15 +178,14 @@ export class RecordWriter {
   /** Makes one record of the operands that were added. */
   record(code: number): void {
     const entry = this.style.entryFor(code, this.count);
-    if (entry <= ListEntry.long || this.position >= this.limit) this.completeHeader(entry, code);
+    if (this.position >= this.limit) this.reserve(0);
+    if (entry <= ListEntry.long) this.completeHeader(entry, code);
     this.buffer[this.length] = entry;
     this.startAt(this.position);
   }
 
   /** Moves the operands of a list, to put its code and their count ahead of them. */
   private completeHeader(entry: number, code: number): void {
-    this.reserve(0);
-    if (entry > ListEntry.long) return;
     const { buffer, gaps, length, count } = this;
     const size = entry === ListEntry.short ? 2 : 7;
     for (let at = this.position - 1; at > length; at--) buffer[at + size] = buffer[at];

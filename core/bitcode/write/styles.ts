@@ -20,7 +20,7 @@ const CODE_WIDTHS = [10, 14];
 /** A code and a count of operands that have an abbreviation of their own, which spares a record both. */
 type Shape = readonly [code: number, operands: number, tail?: 'blob'];
 
-export const MOST_SHAPED = 31;
+const MOST_SHAPED = 31;
 const NO_SHAPE = 0;
 
 export class BlockStyle {

@@ -20,11 +20,11 @@ type Part = Value | Type;
 
 /** An instruction as it was read, before any pass could change it. Most lines are in no cache, so it is one flat object. */
 class KnownLine {
-  readonly count: number;
-  readonly first: Part;
-  readonly second: Part;
-  readonly third: Part;
-  readonly parts: readonly Part[];
+  private readonly count: number;
+  private readonly first: Part;
+  private readonly second: Part;
+  private readonly third: Part;
+  private readonly parts: readonly Part[];
   private readonly info: OpcodeInfo;
   private readonly type: Type;
   private readonly flagBits: number;
@@ -57,13 +57,9 @@ class KnownLine {
 
   copyParts(): Part[] {
     const { count, first, second, third } = this;
-    return count === 2
-      ? [first, second]
-      : count === 1
-        ? [first]
-        : count === 3
-          ? [first, second, third]
-          : this.parts.slice();
+    if (count === 2) return [first, second];
+    if (count === 1) return [first];
+    return count === 3 ? [first, second, third] : this.parts.slice();
   }
 
   over(operands: Value[], location: MDNode | undefined): AnyInstruction {
@@ -103,7 +99,6 @@ export class KnownLines {
     if (!shape.scan(from)) return undefined;
     const slot = shape.hash & (this.lines.length - 1);
     const line = this.lines[slot];
-    const localBits = line === undefined ? 0 : line.localBits;
     if (line === undefined || !shape.equals(this.shapes[slot])) {
       this.isWorthKeeping = this.missed[slot] === shape.hash;
       this.missed[slot] = shape.hash;
@@ -113,14 +108,15 @@ export class KnownLines {
     const location = shape.location === NO_LOCATION ? undefined : p.numberedNodes[shape.location];
     p.seek(shape.end);
     if (endsInstruction(p) && (location !== undefined || shape.location === NO_LOCATION))
-      return line.over(this.operandsOf(line.copyParts(), localBits, locals), location);
+      return line.over(this.operandsOf(line, locals), location);
     p.seek(start);
     return undefined;
   }
 
-  private operandsOf(parts: Part[], localBits: number, locals: Locals): Value[] {
+  private operandsOf(line: KnownLine, locals: Locals): Value[] {
     const { names, offsets } = this.shape;
-    for (let left = localBits, local = 0; left !== 0; left &= left - 1, local++) {
+    const parts = line.copyParts();
+    for (let left = line.localBits, local = 0; left !== 0; left &= left - 1, local++) {
       const index = 31 - Math.clz32(left & -left);
       parts[index] = locals.resolve(names[local], parts[index] as Type, offsets[local]);
     }

@@ -176,6 +176,8 @@ type Struct = Record<string, unknown> & { [UNKNOWN_FIELDS]?: MDNode[] };
 export function struct<Fields extends Record<string, Codec<unknown>>>(
   fields: Fields,
 ): Codec<{ -readonly [Name in keyof Fields]: ValueOf<Fields[Name]> }> {
+  /** Made at the first write, which most runs never come to. */
+  let entries: [string, Codec<unknown>][] | undefined;
   const codec: Codec<Struct> = {
     read(node) {
       const children = childrenOf(node);
@@ -187,7 +189,7 @@ export function struct<Fields extends Record<string, Codec<unknown>>>(
       return value;
     },
     write: (_, value, writing) => [
-      ...Object.entries(fields).map(([name, field]) => writeNode(field, name, value[name], writing)),
+      ...(entries ??= Object.entries(fields)).map(([name, field]) => writeNode(field, name, value[name], writing)),
       ...((!writing.lossy && value[UNKNOWN_FIELDS]) || []),
     ],
   };

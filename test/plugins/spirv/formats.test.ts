@@ -5,7 +5,13 @@ import { instructions } from '../../../passes/spirv/grammar.ts';
 import { readAssembly, writeAssembly } from '../../../plugins/spirv/assembly.ts';
 import { readBinary, writeBinary } from '../../../plugins/spirv/binary.ts';
 import { formatLiteral, parseLiteral } from '../../../plugins/spirv/literals.ts';
-import { decodeString, encodeNumber, encodeString, SpirvError } from '../../../plugins/spirv/module.ts';
+import {
+  decodeString,
+  encodeNumber,
+  encodeString,
+  SpirvError,
+  type SpirvModule,
+} from '../../../plugins/spirv/module.ts';
 import { readWordText, writeWordText } from '../../../plugins/spirv/word-text.ts';
 
 const SOURCE = `; SPIR-V
@@ -33,11 +39,13 @@ OpFunctionEnd
 `;
 const { placeOf, spellings, ...module } = readAssembly(SOURCE);
 const binary = writeBinary(module);
+/** Without what only tells of the text that it was read from. */
+const contentOf = (read: SpirvModule) => ({ ...read, placeOf: undefined, spellings: undefined });
 
 describe('the three forms of a module', () => {
   it('print what they read', () => {
     expect(writeAssembly(readBinary(binary))).toBe(SOURCE);
-    expect(readWordText(writeWordText(module))).toMatchObject(module);
+    expect(contentOf(readWordText(writeWordText(module)))).toEqual(module);
   });
 
   it('know where an instruction stands in their text', () => {
@@ -57,8 +65,8 @@ describe('the three forms of a module', () => {
   });
 
   it('read CRLF text and big-endian binaries', () => {
-    expect(readAssembly(SOURCE.replaceAll('\n', '\r\n'))).toMatchObject(module);
-    expect(readWordText(writeWordText(module).replaceAll('\n', '\r\n'))).toMatchObject(module);
+    expect(contentOf(readAssembly(SOURCE.replaceAll('\n', '\r\n')))).toEqual(module);
+    expect(contentOf(readWordText(writeWordText(module).replaceAll('\n', '\r\n')))).toEqual(module);
     expect(readBinary(Buffer.from(binary).swap32())).toEqual(module);
   });
 
