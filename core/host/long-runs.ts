@@ -3,6 +3,7 @@
  * time as passmill's own code, and its results come too late.
  */
 import { readdirSync } from 'node:fs';
+import { showClassesOfValue } from '../ir/value-samples.ts';
 
 type Flag = readonly [wanted: string, usual: string];
 
@@ -21,13 +22,14 @@ const ALWAYS: readonly Flag[] = [
   ['--max-valid-polymorphic-map-count=16', '--max-valid-polymorphic-map-count=4'],
   ...['peeling', 'rotation', 'variable'].map((phase) => without(`turbo-loop-${phase}`)),
   without('turbo-escape'),
+  without('turbo-inline-array-builtins'),
 ];
 
 const PROFILES = {
   /** Much code runs for a short while each, so compiling must be cheap. */
-  long: [...ALWAYS, inlining(100), without('turbo-inline-array-builtins')],
+  long: [...ALWAYS, inlining(100)],
   /** The readers and writers run long enough to repay better code. The budget just fits an instruction's constructor. */
-  huge: [...ALWAYS, inlining(260)],
+  huge: [...ALWAYS, inlining(210)],
 };
 
 export type RunLength = keyof typeof PROFILES | 'short';
@@ -60,6 +62,7 @@ export async function tunedFor<T>(length: RunLength, action: () => Promise<T>, o
   if (ownsProcess) await favourMainThread();
   const { setFlagsFromString } = await import('node:v8');
   for (const [wanted] of PROFILES[length]) setFlagsFromString(wanted);
+  showClassesOfValue();
   try {
     return await action();
   } finally {

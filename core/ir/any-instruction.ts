@@ -28,7 +28,11 @@ export class CallSite {
   ) {}
 }
 
-export class AnyInstruction extends Instruction {
+// The class gets its parent by hand, below. The constructor of a subclass would be too long for V8 to inline.
+// oxlint-disable-next-line typescript/no-unsafe-declaration-merging
+export interface AnyInstruction extends Instruction {}
+
+export class AnyInstruction {
   declare info: OpcodeInfo;
   declare operands: Value[];
   declare parent: Block | undefined;
@@ -38,19 +42,18 @@ export class AnyInstruction extends Instruction {
 
   /** Records no use, so it is for readers only. Everything else goes through `createInstruction`. */
   constructor(info: OpcodeInfo, type: Type, operands: Value[]) {
-    super();
-    this.info = info;
     this.type = type;
+    this.slot = -1;
+    this.counted = 0;
+    this.useLog = undefined;
+    this.wrappers = undefined;
+    this.info = info;
     this.operands = operands;
     this.parent = undefined;
     this.prev = undefined;
     this.next = undefined;
     this.label = '';
-    this.slot = -1;
     this.order = 0;
-    this.counted = 0;
-    this.useLog = undefined;
-    this.wrappers = undefined;
     this.flagBits = 0;
     this.alignment = 0;
     this.auxType = undefined;
@@ -303,6 +306,10 @@ export class AnyInstruction extends Instruction {
     this.setOperand(this.variableIndex + 1, new MetadataValue(expression));
   }
 
+  static {
+    Object.setPrototypeOf(this.prototype, Instruction.prototype);
+  }
+
   /** Defines the properties that only give a name to an operand, to `detail` or to `auxType`. */
   static {
     const define = <T>(
@@ -362,8 +369,8 @@ export function makeRead(
   type: Type,
   operands: Value[],
   flags = 0,
-  detail: unknown = undefined,
-  auxType: Type | undefined = undefined,
+  detail?: unknown,
+  auxType?: Type,
 ): AnyInstruction {
   const instruction = new AnyInstruction(info, type, operands);
   instruction.flagBits = flags;

@@ -33,11 +33,11 @@ export class Block extends LocalValue implements Iterable<Instruction> {
   constructor(name = '') {
     super();
     this.type = LABEL;
+    this.slot = -1;
     this.counted = 0;
     this.useLog = undefined;
     this.wrappers = undefined;
     this.label = name;
-    this.slot = -1;
     this.parent = undefined;
     this.prev = undefined;
     this.next = undefined;

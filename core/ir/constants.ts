@@ -14,26 +14,30 @@ let constantCount = 0;
 export abstract class Constant extends Value {
   declare type: Type;
   /** Unique among all constants; use it in keys. */
-  readonly id = constantCount++;
+  readonly id: number;
   /** The constants that this one is made of. For a global: its initializer, aliasee or function data. */
   readonly operands: readonly Constant[];
   /** Only a global can be erased. */
-  readonly erased: boolean = false;
+  readonly erased: boolean;
   /** @internal The text printer's cache. */
-  printed: unknown = undefined;
-  /** @internal Scratch space in which a writer keeps the constant's number. */
-  slot = -1;
+  printed: unknown;
   /** @internal The interned constants that are built on this one. */
-  derived: Map<unknown, Constant> | undefined = undefined;
+  derived: Map<unknown, Constant> | undefined;
 
   protected constructor(type: Type, operands: readonly Constant[] = NO_OPERANDS) {
     super();
+    const isBuiltOnGlobal = operands.length !== 0 && operands.some(isTracked);
     this.type = type;
-    this.operands = operands;
+    this.slot = -1;
     this.counted = 0;
-    this.useLog = operands.length !== 0 && operands.some(isTracked) ? undefined : null;
+    this.useLog = isBuiltOnGlobal ? undefined : null;
     this.wrappers = undefined;
-    if (this.useLog !== null) operands.forEach((operand, index) => addUse(operand, this, index));
+    this.id = constantCount++;
+    this.operands = operands;
+    this.erased = false;
+    this.printed = undefined;
+    this.derived = undefined;
+    if (isBuiltOnGlobal) for (let index = 0; index < operands.length; index++) addUse(operands[index], this, index);
   }
 
   /** Whether this is a global or is built on one. Only such constants track their uses. */
@@ -283,10 +287,12 @@ function intern<C extends Constant>(table: Map<unknown, Constant>, key: unknown,
   return constant;
 }
 
+const tableOf = (type: Type): Map<unknown, Constant> => (type.constants ??= new Map());
+
 /** A constant that is built on a global is interned on it, so that it is freed with the module. */
 function tableFor(type: Type, operands: readonly Constant[]): Map<unknown, Constant> {
   const owner = operands.find(isTracked);
-  return owner ? (owner.derived ??= new Map()) : type.constants;
+  return owner ? (owner.derived ??= new Map()) : tableOf(type);
 }
 
 /** An integer, wrapped to the type's width. For a vector type, that integer in every lane. */
@@ -295,11 +301,11 @@ export function int(type: Type, value: number | bigint): Constant;
 export function int(type: Type, value: number | bigint): Constant {
   if (type.kind === 'vector') return splat(type, int(type.element, value));
   if (type.kind !== 'int') throw new Error(`cannot make an integer constant of type ${type}`);
-  const known = type.constants.get(value);
+  const known = type.constants?.get(value);
   if (known) return known;
   const unsigned = BigInt.asUintN(type.bits, BigInt(value));
-  const constant = type.constants.get(unsigned) ?? intern(type.constants, unsigned, new ConstantInt(type, unsigned));
-  return typeof value === 'number' ? intern(type.constants, value, constant) : constant;
+  const constant = type.constants?.get(unsigned) ?? intern(tableOf(type), unsigned, new ConstantInt(type, unsigned));
+  return typeof value === 'number' ? intern(tableOf(type), value, constant) : constant;
 }
 
 export const bool = (value: boolean): ConstantInt => int(I1, value ? 1 : 0);
@@ -317,7 +323,7 @@ export function floatFromBits(type: FloatType, bits: bigint): ConstantFloat {
   // V8 hashes a bigint by its lowest digit alone, and round doubles all end in zeros.
   const key = type.bits <= 32 ? Number(bits) : bits.toString(32);
   return (
-    (type.constants.get(key) as ConstantFloat | undefined) ?? intern(type.constants, key, new ConstantFloat(type, bits))
+    (type.constants?.get(key) as ConstantFloat | undefined) ?? intern(tableOf(type), key, new ConstantFloat(type, bits))
   );
 }
 
@@ -325,15 +331,15 @@ export function floatFromBits(type: FloatType, bits: bigint): ConstantFloat {
 export function zero(type: Type): Constant {
   if (type.kind === 'int') return int(type, 0);
   if (type.kind === 'float') return floatFromBits(type, 0n);
-  return type.constants.get('#zero') ?? intern(type.constants, '#zero', new ConstantZero(type));
+  return type.constants?.get('#zero') ?? intern(tableOf(type), '#zero', new ConstantZero(type));
 }
 
 export const undef = (type: Type): Constant =>
-  type.constants.get('#undef') ?? intern(type.constants, '#undef', new Undef(type, false));
+  type.constants?.get('#undef') ?? intern(tableOf(type), '#undef', new Undef(type, false));
 
 /** LLVM reads `poison` from version 12 on. */
 export const poison = (type: Type): Constant =>
-  type.constants.get('#poison') ?? intern(type.constants, '#poison', new Undef(type, true));
+  type.constants?.get('#poison') ?? intern(tableOf(type), '#poison', new Undef(type, true));
 
 /** A struct, array or vector. As in LLVM, one whose members are all zero, undef or poison collapses to that. */
 export function aggregate(type: Type, members: readonly Constant[]): Constant {

@@ -7,8 +7,6 @@ import { setValueKind, Value, ValueKind } from './value.ts';
 export abstract class LocalValue extends Value {
   /** @internal */
   declare label: string;
-  /** @internal Scratch space in which a writer keeps the value's number. */
-  declare slot: number;
 
   /** Undefined while the value is in no function. */
   abstract get func(): Func | undefined;
@@ -78,20 +76,20 @@ export abstract class LocalValue extends Value {
 
 export class Argument extends LocalValue {
   declare type: Type;
+  readonly parent: Func;
+  readonly index: number;
 
   /** @internal */
-  constructor(
-    type: Type,
-    readonly parent: Func,
-    readonly index: number,
-  ) {
+  constructor(type: Type, parent: Func, index: number) {
     super();
     this.type = type;
+    this.slot = -1;
     this.counted = 0;
     this.useLog = undefined;
     this.wrappers = undefined;
     this.label = '';
-    this.slot = -1;
+    this.parent = parent;
+    this.index = index;
   }
 
   get func(): Func {

@@ -34,13 +34,16 @@ export class ValueMetadata {
 /** Metadata as an operand, in a debug record or a call to an intrinsic. */
 export class MetadataValue extends Value {
   declare type: Type;
+  readonly metadata: Metadata;
 
-  constructor(readonly metadata: Metadata) {
+  constructor(metadata: Metadata) {
     super();
     this.type = METADATA;
+    this.slot = -1;
     this.counted = 0;
     this.useLog = null;
     this.wrappers = undefined;
+    this.metadata = metadata;
   }
 }
 

@@ -15,9 +15,9 @@ interface TypeBase {
   /** Whether a named struct occurs anywhere in this type. */
   readonly mentionsNamedStruct: boolean;
   /** @internal The interned types and constants that hang off this type, so that they are freed with it. */
-  readonly derived: Map<string | number, Type>;
+  derived: Map<string | number, Type> | undefined;
   /** @internal */
-  readonly constants: Map<unknown, Constant>;
+  constants: Map<unknown, Constant> | undefined;
   /** @internal */
   signatures: Map<number, FunctionType> | undefined;
   /** @internal The text printer's cache. */
@@ -91,6 +91,7 @@ export type Type =
   | TargetType;
 
 const NO_TYPES: readonly Type[] = [];
+const NO_NUMBERS: readonly number[] = [];
 let typeCount = 0;
 
 /** Every type has this one shape, which keeps property reads monomorphic. */
@@ -99,8 +100,8 @@ class AnyType {
   bits = 0;
   scalar = this as unknown as Type;
   mentionsNamedStruct: boolean;
-  readonly derived = new Map<string | number, Type>();
-  readonly constants = new Map<unknown, Constant>();
+  derived: Map<string | number, Type> | undefined = undefined;
+  constants: Map<unknown, Constant> | undefined = undefined;
   signatures: Map<number, FunctionType> | undefined = undefined;
   printed: unknown = undefined;
   compared: Type | undefined = undefined;
@@ -118,7 +119,7 @@ class AnyType {
   params = NO_TYPES;
   variadic = false;
   typeParams = NO_TYPES;
-  intParams: readonly number[] = [];
+  intParams = NO_NUMBERS;
 
   constructor(
     readonly kind: Type['kind'],
@@ -138,7 +139,7 @@ function create<T extends Type>(kind: T['kind'], text: string, parts: readonly T
 }
 
 function remember<T extends Type>(owner: Type, key: string | number, type: T): T {
-  owner.derived.set(key, type);
+  (owner.derived ??= new Map()).set(key, type);
   return type;
 }
 
@@ -150,7 +151,7 @@ function internComposite<T extends Type>(label: string, parts: readonly Type[], 
     if (part.id > owner.id) owner = part;
     key += `,${part.id}`;
   }
-  return (owner.derived.get(key) as T | undefined) ?? remember(owner, key, make());
+  return (owner.derived?.get(key) as T | undefined) ?? remember(owner, key, make());
 }
 
 const simple = (kind: SimpleType['kind']): SimpleType => create<SimpleType>(kind, kind, NO_TYPES);
@@ -173,7 +174,7 @@ export const PPC_FP128 = floating('ppc_fp128', 128);
 
 export function intType(bits: number): IntType {
   return (
-    (VOID.derived.get(bits) as IntType | undefined) ??
+    (VOID.derived?.get(bits) as IntType | undefined) ??
     remember(VOID, bits, create<IntType>('int', `i${bits}`, NO_TYPES, { bits }))
   );
 }
@@ -188,7 +189,7 @@ export const I64 = intType(64);
 export function pointerType(addressSpace = 0, pointee?: Type): PointerType {
   const owner = pointee ?? VOID;
   const key = -1 - addressSpace;
-  const known = owner.derived.get(key);
+  const known = owner.derived?.get(key);
   if (known) return known as PointerType;
   const space = addressSpace ? ` addrspace(${addressSpace})` : '';
   const text = pointee ? `${pointee}${space}*` : `ptr${space}`;
@@ -203,7 +204,7 @@ export const PTR = pointerType();
 
 export function vectorType(element: Type, length: number, scalable = false): VectorType {
   const key = scalable ? `vscale ${length}` : length;
-  const known = element.derived.get(key);
+  const known = element.derived?.get(key);
   if (known) return known as VectorType;
   const text = `<${scalable ? 'vscale x ' : ''}${length} x ${element}>`;
   const details = { element, length, scalable, scalar: element, bits: element.bits * length };

@@ -38,8 +38,11 @@ export function setValueKind({ prototype }: { prototype: Value }, valueKind: Val
 export abstract class Value {
   /** @internal A property of the prototype. */
   declare readonly valueKind: ValueKind;
-  // Subclasses assign these themselves: a constructor shared by all of them would make every store megamorphic.
+  // Subclasses assign the next five themselves, first and in this order, so that V8 finds each at one offset in any
+  // value. A constructor shared by all of them would make every store megamorphic.
   declare readonly type: Type;
+  /** @internal Scratch space in which a writer keeps the value's number. A constant's is negative. */
+  declare slot: number;
   /** @internal */
   declare counted: number;
   /** @internal Users and operand indices, alternating. Null on values whose uses are not tracked. */
@@ -127,8 +130,8 @@ export abstract class Value {
 export const typeOf = (value: Value): Type => value.type;
 /** @internal */
 export const kindOf = (value: Value): ValueKind => value.valueKind;
-/** @internal For a constant or a local value. */
-export const slotOf = (value: Value): number => (value as Constant).slot;
+/** @internal */
+export const slotOf = (value: Value): number => value.slot;
 /** @internal Whether the value keeps track of its uses. */
 export const isTracked = (value: Value): boolean => value.useLog !== null;
 

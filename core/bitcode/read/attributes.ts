@@ -30,9 +30,9 @@ export function readAttributeGroups(context: Context, groups: Map<number, Attrib
     if (code !== Code.attributeGroup) continue;
     const [id, place] = [r.take(), r.take()];
     if (place < -1 || place > MOST_PARAMETERS) r.fail(`an attribute belongs to parameter ${place >>> 0}`);
-    let set = AttributeSet.EMPTY;
-    while (r.left) set = set.with(readAttribute(context));
-    groups.set(id, { place, set: upgradeAttributes(set, context.upgradesAs) });
+    const attributes: Attribute[] = [];
+    while (r.left) attributes.push(readAttribute(context));
+    groups.set(id, { place, set: upgradeAttributes(AttributeSet.from(attributes), context.upgradesAs) });
   }
 }
 

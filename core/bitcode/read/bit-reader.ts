@@ -142,7 +142,7 @@ export class BitReader {
   }
 
   private alignToWord(): void {
-    this.position += -this.position & 31;
+    this.position += (32 - this.position) & 31;
   }
 
   /** Reads the next entry of the block. Returns a record's code, or a `Step`. */
@@ -280,7 +280,7 @@ export class BitReader {
         const inChunks = layout >> 6;
         const mask = ~(-1 << (width - inChunks));
         // All ones if a second chunk follows, which is too hard to predict for a branch.
-        const second = -((bits >> (width - 1)) & inChunks);
+        const second = (((bits >> (width - 1)) & inChunks) << 31) >> 31;
         if ((second & (bits >> (2 * width - 1)) & 1) === 0) {
           fields[index] = (bits & mask) | ((second & (bits >> width) & mask) << (width - 1));
           position += width + (second & width);
@@ -405,7 +405,7 @@ export class BitReader {
   /** An operand that has its sign in the lowest bit. */
   takeSigned(): number | bigint {
     const low = this.take();
-    if (this.takenHigh === 0 && low !== 1) return low & 1 ? -(low >>> 1) : low >>> 1;
+    if (this.takenHigh === 0 && low !== 1) return low & 1 ? 0 - (low >>> 1) : low >>> 1;
     this.at--;
     const bits = this.takeBig();
     return bits === 1n ? -(1n << 63n) : bits & 1n ? -(bits >> 1n) : bits >> 1n;

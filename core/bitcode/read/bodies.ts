@@ -5,10 +5,11 @@ import { type Chain, link } from '../../ir/chain.ts';
 import { Constant } from '../../ir/constants.ts';
 import { Func } from '../../ir/function.ts';
 import { GlobalValue } from '../../ir/globals.ts';
+import type { Instruction } from '../../ir/instruction.ts';
 import { LocalValue } from '../../ir/local-value.ts';
 import { MetadataValue, NO_ATTACHMENTS, ValueMetadata } from '../../ir/metadata.ts';
 import type { BodyLoader } from '../../ir/module.ts';
-import { OPCODES } from '../../ir/opcodes.ts';
+import { Form, OPCODES } from '../../ir/opcodes.ts';
 import { VOID } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
 import type { DebugInst } from '../../ir/views.ts';
@@ -29,16 +30,11 @@ interface Body {
 /** The fewest bits of a block: its terminator's abbreviation. */
 const SMALLEST_BLOCK = 2;
 
-/** Of the values or instructions in the body that was just entered. */
-const likelyCount = (r: BitReader): number => Math.min(r.bitsLeft >> 5, 2 ** 24);
-
 export class Bodies implements BodyLoader {
   private readonly r: BitReader;
   private readonly functions: Func[] = [];
   private readonly operands: Operands;
   private readonly reader: InstructionReader;
-  /** Those of the current body by their numbers, which debug records do not have. */
-  private instructions: AnyInstruction[] = [];
   private blockAddressUsers: Value[] = [];
   private mentions: Map<GlobalValue, Func[]> | undefined = undefined;
 
@@ -111,9 +107,7 @@ export class Bodies implements BodyLoader {
     const body = fn.bodySource as Body;
     this.r.enterAt(body.position, BlockId.function);
     this.metadata.own = body.metadata ?? [];
-    const { args } = fn;
-    context.enterBody(args.length + likelyCount(this.r));
-    for (let index = 0; index < args.length; index++) context.addValue(args[index]);
+    context.enterBody(fn.args);
     return body;
   }
 
@@ -124,8 +118,6 @@ export class Bodies implements BodyLoader {
 
   private readRecords(fn: Func, body: Body): void {
     const { r, operands, context, reader } = this;
-    const instructions = (this.instructions = Array<AnyInstruction>(likelyCount(r)));
-    let count = 0;
     let blockIndex = 0;
     let last: AnyInstruction | undefined;
     let location: AnyInstruction['location'];
@@ -144,7 +136,7 @@ export class Bodies implements BodyLoader {
         }
         if (blockIndex >= operands.blocks.length) r.fail('an instruction stands behind the last block');
         operands.blocks[blockIndex].appendRead(instruction);
-        last = instructions[count++] = instruction;
+        last = instruction;
         if (instruction.info.terminator) blockIndex++;
       }
     }
@@ -235,17 +227,28 @@ export class Bodies implements BodyLoader {
   /** A record of even length belongs to the function itself. */
   private readAttachments(fn: Func, hasInstructions: boolean): void {
     const { r, metadata } = this;
+    let numbered: readonly Instruction[] | undefined;
     r.enter();
     for (let code: number; (code = r.nextRecord()) !== Step.endBlock;) {
       if (code !== MetadataCode.attachment) continue;
       if (r.count % 2 === 0) {
         if (fn.hasUnreadAttachments) fn.attached = metadata.takeAttachments(NO_ATTACHMENTS);
       } else if (hasInstructions) {
-        const instruction = r.takeFrom(this.instructions, 'instruction');
+        const instruction = r.takeFrom((numbered ??= numberedInstructions(fn)), 'instruction');
         instruction.attached = metadata.takeAttachments(instruction.attached);
       }
     }
   }
+}
+
+/** Debug records have no numbers. */
+function numberedInstructions(fn: Func): Instruction[] {
+  const numbered: Instruction[] = [];
+  for (let block: Block | undefined = fn.blocks[0]; block; block = block.next) {
+    for (let instruction = block.first; instruction; instruction = instruction.next)
+      if (instruction.info.form !== Form.record) numbered.push(instruction);
+  }
+  return numbered;
 }
 
 function noteMentions(fn: Func, mentions: Map<GlobalValue, Func[]>): void {

@@ -12,7 +12,7 @@ export class Context {
   readonly types: Type[] = [];
   /** By the number of a pointer type. Old records rely on them even when pointers are read as opaque. */
   readonly pointees = new Map<number, Type>();
-  /** By the number of a function type, the numbers of its parameters' types. */
+  /** By the number of a function type, the numbers of its parameters' types. Only where pointers are typed. */
   readonly parameterIds = new Map<number, readonly number[]>();
   /** The globals, then the module's constants. */
   private readonly shared: Value[] = [];
@@ -73,14 +73,16 @@ export class Context {
     return new AttributeList(list.fn, list.result, params);
   }
 
-  /** `room` is how many values the body is likely to have. */
-  enterBody(room: number): void {
-    this.valueCount = this.firstOwn = this.shared.length;
-    this.own = Array<Value>(room);
+  enterBody(args: readonly Value[]): void {
+    this.firstOwn = this.shared.length;
+    this.valueCount = this.firstOwn + args.length;
+    const own: Value[] = (this.own = []);
+    for (let index = 0; index < args.length; index++) own.push(args[index]);
   }
 
   addValue(value: Value): void {
-    this.own[this.valueCount++ - this.firstOwn] = value;
+    this.own.push(value);
+    this.valueCount++;
   }
 
   /** For a value of the current body, or of the module if no body was entered yet. */

@@ -95,10 +95,11 @@ class TypeReader {
       case TypeCode.function: {
         const isVariadic = r.take() !== 0;
         const result = this.takePart(['function', 'label', 'metadata']);
-        this.context.parameterIds.set(
-          types.length,
-          Array.from({ length: r.left }, (_, index) => r.lowAt(r.at + index)),
-        );
+        if (pointees.size)
+          this.context.parameterIds.set(
+            types.length,
+            Array.from({ length: r.left }, (_, index) => r.lowAt(r.at + index)),
+          );
         return functionType(result, this.takeParts(r.left, ['void', 'function']), isVariadic);
       }
       case TypeCode.struct:

@@ -8,7 +8,6 @@ import { Form } from '../../ir/opcodes.ts';
 import { VOID } from '../../ir/types.ts';
 import { BodyCode, Code, MetadataCode } from '../codes.ts';
 import { RecordWriter } from './record-writer.ts';
-import { ConstantWriter } from './constants.ts';
 import { InstructionWriter } from './instructions.ts';
 import { type Gaps, Links } from './links.ts';
 import { Operands } from './operands.ts';
@@ -23,14 +22,12 @@ export interface EncodedBody extends Gaps {
   readonly changes: number;
   /** The module's, if the body holds something that can change without an edit to the function. */
   readonly globalEdits: number | undefined;
-  readonly takesBlockAddress: boolean;
 }
 
 export class BodyWriter {
   readonly out = new RecordWriter();
   readonly links = new Links(this.out);
-  private readonly values: Operands;
-  private readonly constants: ConstantWriter;
+  readonly values: Operands;
   private readonly instructions: InstructionWriter;
   private readonly encoded = new Map<Func, EncodedBody>();
   // What is met among the instructions, and written behind them.
@@ -43,9 +40,6 @@ export class BodyWriter {
     private readonly tables: Tables,
   ) {
     this.values = new Operands(this.out, this.links, tables.types);
-    this.constants = new ConstantWriter(this.out, tables.types, module, (constant) =>
-      this.values.addAbsolute(constant),
-    );
     this.instructions = new InstructionWriter(this.out, this.values, tables, module);
   }
 
@@ -54,7 +48,6 @@ export class BodyWriter {
     const known = this.encoded.get(fn);
     const isGood =
       known?.changes === fn.edits + fn.revision &&
-      !known.takesBlockAddress &&
       (fn.isPending || (known.globalEdits ?? this.module.globalEdits) === this.module.globalEdits);
     if (!isGood) fn.borrow(() => this.encode(fn));
     return this.encoded.get(fn)!;
@@ -68,7 +61,6 @@ export class BodyWriter {
     out.enter(STYLES.body);
     out.add(fn.blocks.length);
     out.record(BodyCode.blockCount);
-    this.constants.writeBlock(values.constants);
     values.writeOwnMetadata();
     this.writeInstructions(fn);
     this.writeNames();
@@ -81,7 +73,6 @@ export class BodyWriter {
       endGap: out.gaps.length,
       changes: fn.edits + fn.revision,
       globalEdits: this.location ? this.module.globalEdits : undefined,
-      takesBlockAddress: values.takesBlockAddress,
     });
   }
 

@@ -1,4 +1,4 @@
-/** Writes a block of constants, of the module or of one function. */
+/** Writes the module's block of constants, which also holds those of its functions. */
 import {
   BlockAddress,
   type Constant,

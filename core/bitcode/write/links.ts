@@ -2,14 +2,14 @@
  * A body is encoded before the module's globals, constants and metadata are numbered, since passes may still add to
  * them. Each operand that depends on those numbers is left as a gap, with a note of what belongs in it.
  */
-import type { GlobalValue } from '../../ir/globals.ts';
+import type { Constant } from '../../ir/constants.ts';
 import { MDNode, type Metadata } from '../../ir/metadata.ts';
 import { UserError } from '../../ir/source.ts';
 import { IntList } from './int-list.ts';
 import { GAP_LIMIT, type RecordWriter } from './record-writer.ts';
 
 /** A number is a position in the function's own metadata, and undefined is the function's first value. */
-export type Target = GlobalValue | Metadata | number | undefined;
+export type Target = Constant | Metadata | number | undefined;
 
 export const enum Link {
   /** The target's number plus the addend. */
@@ -28,12 +28,13 @@ export interface Gaps {
   readonly endGap: number;
 }
 
-const FIRST_VALUE = 0;
+/** The number of the target that is the function's first value. */
+export const FIRST_VALUE = 0;
 const UNKNOWN = -1;
 
 export class Links {
   private readonly targets: Target[] = [undefined];
-  /** Of the targets that are no nodes. */
+  /** Of the targets that have no room for their numbers. */
   private readonly numbers = new Map<Target, number>();
   /** For each gap, the number of its target. */
   private readonly targetOfGap = new IntList();
@@ -42,23 +43,32 @@ export class Links {
 
   constructor(private readonly out: RecordWriter) {}
 
-  add(link: Link, target: Target, addend: number): void {
+  /** `target` is `FIRST_VALUE`, or a number that one of the next two methods gave. */
+  add(link: Link, target: number, addend: number): void {
     this.out.addGap(link === Link.wrappingRelative);
-    this.targetOfGap.push(target === undefined ? FIRST_VALUE : this.numberOf(target));
+    this.targetOfGap.push(target);
     this.details.push(addend * 4 + link);
   }
 
-  private numberOf(target: Target): number {
+  toConstant(constant: Constant): number {
+    if (!this.hasAt(~constant.slot, constant)) constant.slot = -this.targets.push(constant);
+    return ~constant.slot;
+  }
+
+  toMetadata(target: Metadata | number): number {
     const { targets, numbers } = this;
     if (target instanceof MDNode) {
-      // The number may be left over from another writer.
-      if (target.linked >= targets.length || targets[target.linked] !== target)
-        target.linked = targets.push(target) - 1;
+      if (!this.hasAt(target.linked, target)) target.linked = targets.push(target) - 1;
       return target.linked;
     }
     let number = numbers.get(target);
     if (number === undefined) numbers.set(target, (number = targets.push(target) - 1));
     return number;
+  }
+
+  /** The number that a target keeps may be left over from another writer. */
+  private hasAt(number: number, target: Target): boolean {
+    return number < this.targets.length && this.targets[number] === target;
   }
 
   /** Each once, in the order of the gaps. */

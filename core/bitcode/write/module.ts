@@ -2,7 +2,7 @@
  * Writes a module as bitcode. Wherever the format has several ways to say something it takes the oldest, so the output
  * is read by every LLVM from 14 on that has the module's constructs.
  */
-import type { Constant } from '../../ir/constants.ts';
+import { Constant } from '../../ir/constants.ts';
 import type { Func } from '../../ir/function.ts';
 import { GlobalValue } from '../../ir/globals.ts';
 import type { Module } from '../../ir/module.ts';
@@ -67,10 +67,11 @@ export class BitcodeWriter implements ModuleWriter {
     ].filter(({ attachments }) => attachments.length);
     const metadata = new MetadataWriter(out, module, tables);
     for (const global of annotated) this.numberKinds(global);
-    this.numberMetadata(metadata, annotated, bodies);
-    for (const global of globals) values.idOf(global);
-    for (const { operands } of globals) operands.forEach((operand) => this.numberConstant(operand));
-    for (const constant of metadata.constants.items) this.numberConstant(constant);
+    const targets = this.bodies.links.targetsIn(bodies);
+    this.numberMetadata(metadata, annotated, targets);
+    const plain = this.bodies.values.constants.toReversed();
+    this.numberValues(globals, [...metadata.constants.items, ...targets.filter((each) => each instanceof Constant)]);
+    for (const constant of plain) this.numberParts(constant);
 
     const valueId = (constant: Constant): number => this.valueId(constant);
     const globalWriter = new GlobalWriter(out, tables, valueId);
@@ -80,15 +81,15 @@ export class BitcodeWriter implements ModuleWriter {
     if (module.sourceFileName !== undefined) out.textRecord(ModuleCode.sourceFileName, module.sourceFileName);
     globalWriter.write(module);
     new ConstantWriter(out, tables.types, module, (constant) => out.add(valueId(constant))).writeBlock(
-      values.items.slice(globals.length),
+      values.items.slice(globals.length).concat(plain),
     );
     tables.writeMetadataKinds(out);
     metadata.write(annotated, valueId);
     tables.writeTagsAndScopes(out);
 
     const idOf = (target: Target): number => {
-      if (target === undefined) return values.items.length;
-      if (target instanceof GlobalValue) return valueId(target);
+      if (target === undefined) return values.items.length + plain.length;
+      if (target instanceof Constant) return valueId(target);
       return typeof target === 'number' ? metadata.count + target : metadata.idOf(target);
     };
     this.bodies.links.fill(bodies, idOf);
@@ -98,19 +99,28 @@ export class BitcodeWriter implements ModuleWriter {
   private numberMetadata(
     metadata: MetadataWriter,
     annotated: readonly GlobalValue[],
-    bodies: readonly EncodedBody[],
+    targets: readonly Target[],
   ): void {
     for (const nodes of this.module.namedMetadata.values()) for (const node of nodes) metadata.number(node);
     for (const { attachments } of annotated) for (const { node } of attachments) metadata.number(node);
-    for (const target of this.bodies.links.targetsIn(bodies))
-      if (target !== undefined && typeof target !== 'number' && !(target instanceof GlobalValue))
-        metadata.number(target);
+    for (const target of targets)
+      if (target !== undefined && typeof target !== 'number' && !(target instanceof Constant)) metadata.number(target);
+  }
+
+  private numberValues(globals: readonly GlobalValue[], constants: readonly Constant[]): void {
+    for (const global of globals) this.values.idOf(global);
+    for (const { operands } of globals) operands.forEach((operand) => this.numberConstant(operand));
+    for (const constant of constants) this.numberConstant(constant);
   }
 
   private numberConstant(constant: Constant): void {
     if (constant instanceof GlobalValue || this.values.has(constant)) return;
-    for (const part of partsOf(constant)) this.numberConstant(part);
+    this.numberParts(constant);
     this.values.idOf(constant);
+  }
+
+  private numberParts(constant: Constant): void {
+    for (const part of partsOf(constant)) this.numberConstant(part);
   }
 
   private valueId(constant: Constant): number {

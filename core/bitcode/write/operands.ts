@@ -1,28 +1,32 @@
 /** Numbers the values of one body, and adds them to records. */
 import type { AnyInstruction } from '../../ir/any-instruction.ts';
 import type { Block } from '../../ir/block.ts';
-import { aggregate, BlockAddress, Constant, int, undef } from '../../ir/constants.ts';
+import { aggregate, Constant, int, undef } from '../../ir/constants.ts';
 import type { Func } from '../../ir/function.ts';
-import type { GlobalValue } from '../../ir/globals.ts';
 import type { LocalValue } from '../../ir/local-value.ts';
 import { MDNode, type Metadata, type MetadataValue, ValueMetadata } from '../../ir/metadata.ts';
 import { Form } from '../../ir/opcodes.ts';
-import { I32, type Type, VOID, withScalar } from '../../ir/types.ts';
-import { kindOf, slotOf, typeOf, type Value, ValueKind } from '../../ir/value.ts';
+import { I32, METADATA, type Type, VOID, withScalar } from '../../ir/types.ts';
+import { isTracked, slotOf, typeOf, type Value } from '../../ir/value.ts';
 import { MetadataCode } from '../codes.ts';
 import type { RecordWriter } from './record-writer.ts';
-import { partsOf } from './constants.ts';
-import { Link, type Links, type Target } from './links.ts';
+import { FIRST_VALUE, Link, type Links } from './links.ts';
 import { STYLES } from './styles.ts';
 import type { TypeTable } from './tables.ts';
 
-/** Each value's `slot` is its position among the arguments, constants and instructions. A global's is -1. */
+/** In place of a slot. */
+const LINKED = -(2 ** 30);
+
+/**
+ * A local value's `slot` is its position among the arguments and instructions. The plain constants of all bodies stand
+ * right ahead of those, once for the module and the first one last. So their slots count down from -1, and how far
+ * each lies from an instruction is known at once.
+ */
 export class Operands {
-  constants: Constant[] = [];
+  /** In the order in which they were met. */
+  readonly constants: Constant[] = [];
   /** The slot of the instruction that is being written. */
   next = 0;
-  takesBlockAddress = false;
-  private argCount = 0;
   /** Metadata that only this function can hold: its values, and lists of them. */
   private ownMetadata = new Map<LocalValue | MDNode, number>();
   private readonly masks = new WeakMap<readonly number[], Constant>();
@@ -35,41 +39,35 @@ export class Operands {
 
   number(fn: Func): void {
     const { args, blocks } = fn;
-    this.constants = [];
-    this.takesBlockAddress = false;
     // A map that is cleared lives on in V8's old generation, and keeps what it held from being collected.
     if (this.ownMetadata.size) this.ownMetadata = new Map();
-    this.argCount = args.length;
     for (let index = 0; index < args.length; index++) args[index].slot = index;
+    let slot = (this.next = args.length);
     for (let index = 0; index < blocks.length; index++) {
       blocks[index].slot = index;
-      for (let inst = blocks[index].first as AnyInstruction | undefined; inst; inst = inst.next) {
-        const { operands } = inst;
-        for (let at = 0; at < operands.length; at++) {
-          const kind = kindOf(operands[at]);
-          if (kind === ValueKind.constant) this.meet(operands[at] as Constant);
-          else if (kind === ValueKind.metadata) this.meetMetadata((operands[at] as MetadataValue).metadata);
-        }
-        if (inst.info.form === Form.shuffle) this.meet(this.maskOf(inst));
+      for (let inst = blocks[index].first; inst; inst = inst.next) {
+        if (inst.type !== VOID) inst.slot = slot++;
+        if (inst.info.form === Form.call || inst.info.form === Form.record) this.meetMetadataIn(inst.operands);
       }
     }
-    let slot = (this.next = args.length + this.constants.length);
-    for (let index = 0; index < blocks.length; index++) {
-      for (let inst = blocks[index].first; inst; inst = inst.next) if (inst.type !== VOID) inst.slot = slot++;
-    }
   }
 
-  private meet(constant: Constant): void {
-    // A slot is left over from other functions, unless it leads back to the constant.
-    const index = slotOf(constant) - this.argCount;
-    if (index < 0 || index >= this.constants.length || this.constants[index] !== constant) this.list(constant);
+  private meetMetadataIn(operands: readonly Value[]): void {
+    for (let index = 0; index < operands.length; index++)
+      if (typeOf(operands[index]) === METADATA) this.meetMetadata((operands[index] as MetadataValue).metadata);
   }
 
-  private list(constant: Constant): void {
-    const parts = partsOf(constant);
-    for (let at = 0; at < parts.length; at++) if (kindOf(parts[at]) === ValueKind.constant) this.meet(parts[at]);
-    if (parts.length !== 0 && constant instanceof BlockAddress) this.takesBlockAddress = true;
-    constant.slot = this.argCount + this.constants.push(constant) - 1;
+  /** `LINKED` for a global, and for a constant that is built on one. */
+  private slotFor(value: Value): number {
+    const slot = slotOf(value);
+    const { constants } = this;
+    // A constant's slot may be left over from another writer.
+    if (slot >= 0 || (~slot < constants.length && constants[~slot] === value)) return slot;
+    return isTracked(value) ? LINKED : this.list(value as Constant);
+  }
+
+  private list(constant: Constant): number {
+    return (constant.slot = -this.constants.push(constant));
   }
 
   private meetMetadata(metadata: Metadata): void {
@@ -116,9 +114,9 @@ export class Operands {
 
   /** As its distance from the current instruction. Returns whether it is defined only later. */
   add(value: Value): boolean {
-    const slot = slotOf(value);
-    if (slot >= 0) this.out.add(this.next - slot);
-    else this.links.add(Link.relative, value as GlobalValue, this.next);
+    const slot = this.slotFor(value);
+    if (slot !== LINKED) this.out.add(this.next - slot);
+    else this.links.add(Link.relative, this.links.toConstant(value as Constant), this.next);
     return slot >= this.next;
   }
 
@@ -128,15 +126,15 @@ export class Operands {
   }
 
   addSigned(value: Value): void {
-    const slot = slotOf(value);
-    if (slot >= 0) this.out.addSigned(this.next - slot);
-    else this.links.add(Link.signedRelative, value as GlobalValue, this.next);
+    const slot = this.slotFor(value);
+    if (slot !== LINKED) this.out.addSigned(this.next - slot);
+    else this.links.add(Link.signedRelative, this.links.toConstant(value as Constant), this.next);
   }
 
   addAbsolute(value: Value): void {
-    const slot = slotOf(value);
-    if (slot >= 0) this.links.add(Link.absolute, undefined, slot);
-    else this.links.add(Link.absolute, value as GlobalValue, 0);
+    const slot = this.slotFor(value);
+    if (slot !== LINKED) this.links.add(Link.absolute, FIRST_VALUE, slot);
+    else this.links.add(Link.absolute, this.links.toConstant(value as Constant), 0);
   }
 
   addBlock(block: Value): void {
@@ -152,9 +150,9 @@ export class Operands {
     this.links.add(Link.wrappingRelative, this.targetOf(metadata), this.next);
   }
 
-  private targetOf(metadata: Metadata): Target {
+  private targetOf(metadata: Metadata): number {
     const key = ownKey(metadata);
-    return key === undefined ? metadata : this.ownMetadata.get(key);
+    return this.links.toMetadata(key === undefined ? metadata : this.ownMetadata.get(key)!);
   }
 }
 
