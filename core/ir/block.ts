@@ -165,9 +165,9 @@ export class Block extends LocalValue implements Iterable<Instruction> {
     const prev = self.last as Writable<Instruction> | undefined;
     instruction.parent = this;
     instruction.prev = prev as Instruction | undefined;
-    instruction.order = (prev ? prev.order : 0) + ORDER_GAP;
-    if (prev) prev.next = instruction as Instruction;
-    else self.first = instruction as Instruction;
+    instruction.order = (prev === undefined ? 0 : prev.order) + ORDER_GAP;
+    if (prev === undefined) self.first = instruction as Instruction;
+    else prev.next = instruction as Instruction;
     self.last = instruction as Instruction;
   }
 
@@ -175,7 +175,7 @@ export class Block extends LocalValue implements Iterable<Instruction> {
   numberInstructions(): void {
     if (this.isOrdered) return;
     let order = 0;
-    for (let instruction = this.first; instruction; instruction = instruction.next)
+    for (let instruction = this.first; instruction !== undefined; instruction = instruction.next)
       instruction.order = order += ORDER_GAP;
     this.isOrdered = true;
   }

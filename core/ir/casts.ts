@@ -21,9 +21,9 @@ const RULES: Readonly<Record<Exclude<CastOpcode, 'bitcast'>, readonly [Kind, Kin
   addrspacecast: ['pointer', 'pointer', 0],
 };
 
-const lanesOf = (type: Type): number => (type.kind !== 'vector' ? 0 : type.scalable ? -type.length : type.length);
+const lanesOf = (type: Type): number => (type.kind !== 'vector' ? 0 : type.scalable ? 0 - type.length : type.length);
 const bitsOf = (type: Type): number =>
-  type.kind === 'x86_mmx' ? 64 : type.kind === 'x86_amx' ? 8192 : lanesOf(type) < 0 ? -type.bits : type.bits;
+  type.kind === 'x86_mmx' ? 64 : type.kind === 'x86_amx' ? 8192 : lanesOf(type) < 0 ? 0 - type.bits : type.bits;
 
 export function isValidCast(opcode: CastOpcode, from: Type, to: Type): boolean {
   const { scalar: source } = from;
@@ -36,5 +36,5 @@ export function isValidCast(opcode: CastOpcode, from: Type, to: Type): boolean {
   }
   const rule = RULES[opcode];
   if (source.kind !== rule[0] || target.kind !== rule[1] || lanesOf(from) !== lanesOf(to) || sameSpace) return false;
-  return rule[2] === 0 || Math.sign(target.bits - source.bits) === rule[2];
+  return rule[2] === 0 || (target.bits - source.bits) * rule[2] > 0;
 }

@@ -31,7 +31,7 @@ export function unlink<T extends Link<T>>(chain: Chain<T>, node: T): void {
 
 export function chainToArray<T extends Link<T>>(chain: Chain<T>): T[] {
   const nodes: T[] = [];
-  for (let node = chain.first; node; node = node.next) nodes.push(node);
+  for (let node = chain.first; node !== undefined; node = node.next) nodes.push(node);
   return nodes;
 }
 

@@ -12,7 +12,11 @@ import { addUse, kindOf, logUse, ValueKind } from './value.ts';
 import type { CallInst, InstructionOf } from './views.ts';
 
 /** How much is known of the uses in a body. See `value.ts`. */
-const Uses = { unknown: 0, counted: 1, logged: 2 } as const;
+const enum Uses {
+  unknown,
+  counted,
+  logged,
+}
 
 /** @internal The constants that a function can hold, in the order of the text. */
 export const FUNCTION_DATA = ['prefix', 'prologue', 'personality'] as const;
@@ -40,7 +44,7 @@ export class Func extends GlobalValue implements Iterable<Instruction> {
   private readonly body: Chain<Block> = { first: undefined, last: undefined };
   private blockList: readonly Block[] | undefined = undefined;
   private argList: readonly Argument[] | undefined = undefined;
-  private useState: number = Uses.logged;
+  private useState = Uses.logged;
   private names: Map<string, LocalValue> | undefined = undefined;
   private lastSuffix = 0;
 
@@ -66,7 +70,11 @@ export class Func extends GlobalValue implements Iterable<Instruction> {
   }
 
   get args(): readonly Argument[] {
-    return (this.argList ??= this.valueType.params.map((type, index) => new Argument(type, this, index)));
+    return (this.argList ??= this.makeArguments());
+  }
+
+  private makeArguments(): Argument[] {
+    return this.valueType.params.map((type, index) => new Argument(type, this, index));
   }
 
   get isDeclaration(): boolean {
@@ -137,7 +145,8 @@ export class Func extends GlobalValue implements Iterable<Instruction> {
     const instructions: Instruction[] = [];
     this.load();
     for (let block = this.body.first; block; block = block.next) {
-      for (let instruction = block.first; instruction; instruction = instruction.next) instructions.push(instruction);
+      for (let instruction = block.first; instruction !== undefined; instruction = instruction.next)
+        instructions.push(instruction);
     }
     return instructions;
   }
@@ -184,7 +193,8 @@ export class Func extends GlobalValue implements Iterable<Instruction> {
     this.noteEdit(true);
     if (parent !== this) {
       this.claimName(block);
-      for (let instruction = block.first; instruction; instruction = instruction.next) this.claimName(instruction);
+      for (let instruction = block.first; instruction !== undefined; instruction = instruction.next)
+        this.claimName(instruction);
     }
     this.linkBlock(block, before);
     return block;
@@ -221,10 +231,11 @@ export class Func extends GlobalValue implements Iterable<Instruction> {
     for (const block of dead) {
       this.releaseBlock(block, true);
       (block as Writable<Block>).erased = true;
-      for (let instruction = block.first; instruction; instruction = instruction.next) instruction.discard();
+      for (let instruction = block.first; instruction !== undefined; instruction = instruction.next)
+        instruction.discard();
     }
     for (const block of dead) {
-      for (let instruction = block.first; instruction; instruction = instruction.next)
+      for (let instruction = block.first; instruction !== undefined; instruction = instruction.next)
         if (instruction.counted) instruction.replaceAllUsesWith(undef(instruction.type));
     }
   }
@@ -312,13 +323,17 @@ export class Func extends GlobalValue implements Iterable<Instruction> {
     this.parent?.noteBodyEdit();
   }
 
-  /** @internal */
+  /** @internal Short, so that it is inlined where a use count is read. */
   countUses(): void {
+    if (this.isPending || this.useState === Uses.unknown) this.countFreshUses();
+  }
+
+  private countFreshUses(): void {
     this.load();
     if (this.useState !== Uses.unknown) return;
     this.useState = Uses.counted;
     for (let block = this.body.first; block; block = block.next) {
-      for (let user = block.first; user; user = user.next) {
+      for (let user = block.first; user !== undefined; user = user.next) {
         const { operands } = user;
         for (let index = 0; index < operands.length; index++) {
           const operand = operands[index];
@@ -334,7 +349,7 @@ export class Func extends GlobalValue implements Iterable<Instruction> {
     if (this.useState === Uses.logged) return;
     this.useState = Uses.logged;
     for (let block = this.body.first; block; block = block.next) {
-      for (let user = block.first; user; user = user.next) {
+      for (let user = block.first; user !== undefined; user = user.next) {
         const { operands } = user;
         for (let index = 0; index < operands.length; index++) {
           const operand = operands[index];

@@ -300,7 +300,7 @@ export class Module {
 
   /** @internal */
   noteUnloaded(fn: Func): void {
-    if (this.unindexed.at(-1) === fn) this.unindexed.pop();
+    if (this.unindexed.length !== 0 && this.unindexed[this.unindexed.length - 1] === fn) this.unindexed.pop();
     if (this.mentionsLoaded.size) this.mentionsLoaded.clear();
   }
 

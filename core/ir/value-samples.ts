@@ -3,17 +3,27 @@
  * Showing it all the common classes at the start of a long run spares it that.
  */
 import { AnyInstruction } from './any-instruction.ts';
+import { AttributeSet } from './attributes.ts';
 import { Block } from './block.ts';
 import { constantExpr, float, int, undef, vector, zero } from './constants.ts';
 import { Func } from './function.ts';
 import { GlobalVariable } from './globals.ts';
-import { MetadataValue } from './metadata.ts';
+import { MetadataValue, tuple } from './metadata.ts';
 import { OPCODES } from './opcodes.ts';
 import { FLOAT, functionType, I32, PTR, VOID } from './types.ts';
 import { isTracked, kindOf, slotOf, typeOf, type Value } from './value.ts';
 
 /** V8 takes no notes on the first few calls of a function. */
 const ROUNDS = 24;
+
+/** V8 also takes a field for constant, and throws away the code that reads it when it first changes. */
+function changeFields(sample: object): void {
+  for (const [name, value] of Object.entries(sample)) {
+    if (value instanceof Object) continue;
+    Reflect.set(sample, name, typeof value === 'number' ? value + 1 : !value);
+    Reflect.set(sample, name, value);
+  }
+}
 
 export function showClassesOfValue(): void {
   const fn = new Func('', PTR, functionType(VOID, [I32]));
@@ -32,8 +42,7 @@ export function showClassesOfValue(): void {
     constantExpr('ptrtoint', I32, [variable]),
     new MetadataValue(''),
   ];
-  // It also takes a field for constant until that changes.
-  for (const sample of samples) sample.slot = --sample.slot + 1;
+  for (const sample of [...samples, fn.type, tuple([]), AttributeSet.EMPTY]) changeFields(sample);
   for (let round = 0; round < ROUNDS; round++)
     for (const read of [typeOf, kindOf, slotOf, isTracked]) samples.forEach(read);
 }

@@ -6,7 +6,7 @@ import { Func } from '../ir/function.ts';
 import type { GlobalValue } from '../ir/globals.ts';
 import type { Instruction } from '../ir/instruction.ts';
 import { type Argument, LocalValue } from '../ir/local-value.ts';
-import { type MetadataValue, ValueMetadata } from '../ir/metadata.ts';
+import { type MetadataValue, NO_ATTACHMENTS, ValueMetadata } from '../ir/metadata.ts';
 import { Form } from '../ir/opcodes.ts';
 import { isTracked, kindOf, type Value, ValueKind } from '../ir/value.ts';
 import type { PhiInst } from '../ir/views.ts';
@@ -52,7 +52,7 @@ function checkBlock(block: Block, fn: Func, dominators: DominatorTree | undefine
     if (!terminator) problem ??= instructionProblem(instruction, fn);
     else if (instruction !== block.last) problem = 'a terminator must be the last instruction of its block';
     problem ??= operandProblem(instruction, block, fn, dominators);
-    if (instruction.attached.length !== 0) problem ??= attachmentProblem(instruction);
+    if (instruction.attached !== NO_ATTACHMENTS) problem ??= attachmentProblem(instruction);
     if (problem !== undefined) throw invalid(instruction, problem);
   }
 }

@@ -64,6 +64,9 @@ function aliasProblem(alias: GlobalAlias): string | undefined {
   return undefined;
 }
 
+const foreignProblem = ({ operands, parent }: GlobalValue): string | undefined =>
+  operands.map((operand) => constantProblem(operand, parent)).find(Boolean);
+
 function globalProblem(global: GlobalValue): string | undefined {
   const { isDeclaration, type, valueType, operands } = global;
   const { linkage, visibility, comdat } = global.properties;
@@ -73,17 +76,18 @@ function globalProblem(global: GlobalValue): string | undefined {
   if (visibility !== '' && global.hasLocalLinkage) return `a global with ${linkage} linkage cannot be ${visibility}`;
   if (isDeclaration && comdat) return 'a declaration cannot be in a comdat';
   if (type.pointee && type.pointee !== valueType) return `the global holds ${valueType}, but its type is ${type}`;
-  const foreign = operands.length && operands.map((operand) => constantProblem(operand, global.parent)).find(Boolean);
-  if (foreign) return foreign;
+  const foreign = operands.length === 0 ? undefined : foreignProblem(global);
+  if (foreign !== undefined) return foreign;
   if (global instanceof GlobalAlias) return global.keyword === 'alias' ? aliasProblem(global) : undefined;
   return global instanceof Func ? functionProblem(global) : variableProblem(global as GlobalVariable);
 }
 
+function verifyGlobal(global: GlobalValue): void {
+  const problem = globalProblem(global);
+  if (problem !== undefined) throw invalid(global, problem);
+}
+
 /** Throws a `UserError` at the first fault. */
-export function verifyGlobals(module: Module): void {
-  const check = (global: GlobalValue): void => {
-    const problem = globalProblem(global);
-    if (problem !== undefined) throw invalid(global, problem);
-  };
-  module.globals.forEach(check);
+export function verifyGlobals({ variables, aliases, functions }: Module): void {
+  for (const globals of [variables, aliases, functions]) globals.forEach(verifyGlobal);
 }

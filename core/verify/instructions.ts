@@ -217,9 +217,9 @@ function atomicProblem(instruction: Instruction): Problem {
   if (opcode === 'cmpxchg') {
     if (accessed.kind !== 'int' && accessed.kind !== 'pointer')
       return `cmpxchg works on integers and pointers, not on ${accessed}`;
-    if (!['monotonic', 'acquire', 'seq_cst'].includes(failureOrdering!))
+    if (failureOrdering !== 'monotonic' && failureOrdering !== 'acquire' && failureOrdering !== 'seq_cst')
       return `a failed cmpxchg cannot be ${failureOrdering}`;
-  } else if (operation !== 'xchg' && accessed.scalar.kind !== (operation!.startsWith('f') ? 'float' : 'int'))
+  } else if (operation !== 'xchg' && accessed.scalar.kind !== (operation![0] === 'f' ? 'float' : 'int'))
     return `atomicrmw ${operation} does not work on ${accessed}`;
   return (
     accessProblem(instruction, typeOf(operands[0]), accessed) ??

@@ -12,7 +12,7 @@ export class Dce implements FunctionPass {
   run(fn: Func): void {
     const dead: Instruction[] = [];
     for (const block of fn.blocks) {
-      for (let instruction = block.first; instruction; instruction = instruction.next)
+      for (let instruction = block.first; instruction !== undefined; instruction = instruction.next)
         if (isTriviallyDead(instruction)) dead.push(instruction);
     }
     eraseIfDead(dead);

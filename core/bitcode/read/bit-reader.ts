@@ -429,13 +429,16 @@ export class BitReader {
 
   /** The member of `table` that the next operand numbers. */
   takeFrom<T>(table: readonly (T | undefined)[], what: string): T {
-    const index = this.take();
-    return (index >= 0 && index < table.length && table[index]) || this.pick(table, index, what);
+    return this.pick(table, this.take(), what);
   }
 
   pick<T>(table: readonly (T | undefined)[], index: number, what: string): T {
     const found = index >= 0 && index < table.length ? table[index] : undefined;
-    return found === undefined ? this.fail(`there is no ${what} with the number ${index >>> 0}`) : found;
+    return found === undefined ? this.failToFind(what, index) : found;
+  }
+
+  private failToFind(what: string, index: number): never {
+    return this.fail(`there is no ${what} with the number ${index >>> 0}`);
   }
 
   /** Whether all operands are the same, which no other way finds as quickly. */

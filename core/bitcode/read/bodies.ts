@@ -86,20 +86,22 @@ export class Bodies implements BodyLoader {
   }
 
   load(fn: Func): void {
-    const { r, operands, context } = this;
+    const { operands } = this;
     fn.beginRead();
     const body = this.enter(fn);
     operands.blocks = [];
     this.readRecords(fn, body);
-    if (operands.promised.size)
-      for (const id of operands.promised.keys()) r.fail(`there is no value with the number ${id}`);
+    if (operands.promised) this.r.fail(`there is no value with the number ${operands.promised.keys().next().value}`);
     if (operands.unfinished.length) for (const finish of operands.unfinished.splice(0)) finish();
-    for (const block of (context.addressedBlocks.size && context.addressedBlocks.get(fn)?.values()) || [])
-      if (block.parent !== fn) r.fail(`a blockaddress names a block that @${fn.name} does not have`);
     this.leave(fn, body);
+    if (this.context.addressedBlocks.size || this.blockAddressUsers.length) this.settleBlockAddresses(fn);
+  }
+
+  private settleBlockAddresses(fn: Func): void {
+    for (const block of this.context.addressedBlocks.get(fn)?.values() ?? [])
+      if (block.parent !== fn) this.r.fail(`a blockaddress names a block that @${fn.name} does not have`);
     // They must take their addresses while the blocks still stand in the order of the file.
-    if (this.blockAddressUsers.length)
-      for (const user of this.blockAddressUsers.splice(0)) if (user instanceof Func) user.load();
+    for (const user of this.blockAddressUsers.splice(0)) if (user instanceof Func) user.load();
   }
 
   private enter(fn: Func): Body {
@@ -131,7 +133,7 @@ export class Bodies implements BodyLoader {
       else {
         let instruction = reader.read(code);
         if (instruction.type !== VOID) {
-          if (operands.promised.size) instruction = this.keepPromise(instruction);
+          if (operands.promised !== undefined) instruction = this.keepPromise(instruction, operands.promised);
           context.addValue(instruction);
         }
         if (blockIndex >= operands.blocks.length) r.fail('an instruction stands behind the last block');
@@ -147,13 +149,13 @@ export class Bodies implements BodyLoader {
     return last ?? this.r.fail('debug info belongs to no instruction');
   }
 
-  private keepPromise(instruction: AnyInstruction): AnyInstruction {
-    const { promised } = this.operands;
+  private keepPromise(instruction: AnyInstruction, promised: Map<number, AnyInstruction>): AnyInstruction {
     const id = this.context.valueCount;
     const early = promised.get(id);
     if (!early) return instruction;
     if (early.type !== instruction.type) this.r.fail(`a value of type ${instruction.type} is used as ${early.type}`);
     promised.delete(id);
+    if (promised.size === 0) this.operands.promised = undefined;
     return early.become(instruction);
   }
 
@@ -245,7 +247,7 @@ export class Bodies implements BodyLoader {
 function numberedInstructions(fn: Func): Instruction[] {
   const numbered: Instruction[] = [];
   for (let block: Block | undefined = fn.blocks[0]; block; block = block.next) {
-    for (let instruction = block.first; instruction; instruction = instruction.next)
+    for (let instruction = block.first; instruction !== undefined; instruction = instruction.next)
       if (instruction.info.form !== Form.record) numbered.push(instruction);
   }
   return numbered;

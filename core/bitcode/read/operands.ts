@@ -14,8 +14,8 @@ export class Operands {
   blocks: Block[] = [];
   /** The type of what `take` has just returned. */
   takenType: Type = METADATA;
-  /** Instructions that were used ahead of their records, by number. Each body that has any gets a map that dies with it. */
-  promised = new Map<number, AnyInstruction>();
+  /** Instructions that were used ahead of their records, by number; undefined while there are none. */
+  promised: Map<number, AnyInstruction> | undefined = undefined;
   /** What must wait until every value is defined. */
   readonly unfinished: (() => void)[] = [];
   private readonly r: BitReader;
@@ -47,9 +47,9 @@ export class Operands {
 
   private promise(id: number, type: Type): Value {
     if (id < 0) this.r.fail('an operand lies ahead of the first value');
-    if (this.promised.size === 0) this.promised = new Map();
-    let instruction = this.promised.get(id);
-    if (!instruction) this.promised.set(id, (instruction = new AnyInstruction(OPCODES.freeze, type, [])));
+    const promised = (this.promised ??= new Map());
+    let instruction = promised.get(id);
+    if (!instruction) promised.set(id, (instruction = new AnyInstruction(OPCODES.freeze, type, [])));
     return instruction;
   }
 

@@ -2,7 +2,7 @@
 import type { AnyInstruction } from '../../ir/any-instruction.ts';
 import type { Func } from '../../ir/function.ts';
 import type { LocalValue } from '../../ir/local-value.ts';
-import type { Attachment, MDNode } from '../../ir/metadata.ts';
+import { type Attachment, type MDNode, NO_ATTACHMENTS } from '../../ir/metadata.ts';
 import type { Module } from '../../ir/module.ts';
 import { Form } from '../../ir/opcodes.ts';
 import { VOID } from '../../ir/types.ts';
@@ -89,7 +89,7 @@ export class BodyWriter {
       if (block.label !== '') named.push(block);
       // The debug records ahead of an instruction are written behind it.
       let record: AnyInstruction | undefined;
-      for (let inst = block.first as AnyInstruction | undefined; inst; inst = inst.next) {
+      for (let inst = block.first as AnyInstruction | undefined; inst !== undefined; inst = inst.next) {
         if (inst.info.form === Form.record) {
           record ??= inst;
           continue;
@@ -97,7 +97,7 @@ export class BodyWriter {
         instructions.write(inst);
         if (inst.type !== VOID) values.next++;
         if (inst.label !== '') named.push(inst);
-        if (inst.attached.length !== 0) this.annotated.push([count, inst]);
+        if (inst.attached !== NO_ATTACHMENTS) this.annotated.push([count, inst]);
         if (inst.location !== undefined) this.writeLocation(inst.location);
         for (; record !== undefined; record = record.next === inst ? undefined : record.next)
           instructions.write(record);

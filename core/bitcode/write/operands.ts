@@ -45,7 +45,7 @@ export class Operands {
     let slot = (this.next = args.length);
     for (let index = 0; index < blocks.length; index++) {
       blocks[index].slot = index;
-      for (let inst = blocks[index].first; inst; inst = inst.next) {
+      for (let inst = blocks[index].first; inst !== undefined; inst = inst.next) {
         if (inst.type !== VOID) inst.slot = slot++;
         if (inst.info.form === Form.call || inst.info.form === Form.record) this.meetMetadataIn(inst.operands);
       }

@@ -3,7 +3,15 @@ import { type AnyInstruction, makeRead, operandList } from '../../ir/any-instruc
 import type { Block } from '../../ir/block.ts';
 import { type Constant, ConstantInt, int, Undef } from '../../ir/constants.ts';
 import { MetadataValue } from '../../ir/metadata.ts';
-import { type Atomic, ATOMIC_OPERATIONS, ATOMIC_ORDERINGS, Form, type OpcodeInfo } from '../../ir/opcodes.ts';
+import {
+  type Atomic,
+  ATOMIC_OPERATIONS,
+  ATOMIC_ORDERINGS,
+  type AtomicOperation,
+  type AtomicOrdering,
+  Form,
+  type OpcodeInfo,
+} from '../../ir/opcodes.ts';
 import { compareType, gepType } from '../../ir/result-types.ts';
 import {
   I1,
@@ -196,19 +204,23 @@ function readAlloca(p: Parser, locals: Locals, info: OpcodeInfo, flags: number):
 
 const fillsAlignment = (p: Parser, type: Type): boolean => p.fillsAlignments && isSized(type);
 
-function readOrdering(p: Parser): Atomic {
+const readOrdering = (p: Parser): AtomicOrdering => p.expectOneOf(ATOMIC_ORDERINGS, 'an atomic ordering');
+
+function readAtomic(p: Parser, info: OpcodeInfo, operation?: AtomicOperation): Atomic {
   // Until LLVM 5 the one scope was a keyword.
   const scope = p.acceptKeyword('syncscope')
     ? p.inParentheses(() => p.readString())
     : p.acceptKeyword('singlethread')
       ? 'singlethread'
       : '';
-  return { scope, ordering: p.expectOneOf(ATOMIC_ORDERINGS, 'an atomic ordering') };
+  const ordering = readOrdering(p);
+  if (info.name === 'cmpxchg') return { ordering, scope, failureOrdering: readOrdering(p) };
+  return operation ? { ordering, scope, operation } : { ordering, scope };
 }
 
 function readMemoryAccess(p: Parser, locals: Locals, info: OpcodeInfo): AnyInstruction {
   const { name } = info;
-  if (name === 'fence') return makeRead(info, VOID, [], 0, readOrdering(p));
+  if (name === 'fence') return makeRead(info, VOID, [], 0, readAtomic(p, info));
   const isAtomic = info.form === Form.atomic || p.acceptKeyword('atomic');
   const flags = readFlags(p, info);
   const operation = name === 'atomicrmw' ? p.expectOneOf(ATOMIC_OPERATIONS, 'an atomic operation') : undefined;
@@ -216,10 +228,7 @@ function readMemoryAccess(p: Parser, locals: Locals, info: OpcodeInfo): AnyInstr
   const operands = accessed ? [nextOperand(p, locals)] : [locals.readTyped(), nextOperand(p, locals)];
   if (name === 'cmpxchg') operands.push(nextOperand(p, locals));
   accessed ??= typeOf(operands[name === 'store' ? 0 : 1]);
-  let atomic = isAtomic ? readOrdering(p) : undefined;
-  if (operation) atomic = { ...atomic!, operation };
-  if (name === 'cmpxchg')
-    atomic = { ...atomic!, failureOrdering: p.expectOneOf(ATOMIC_ORDERINGS, 'an atomic ordering') };
+  const atomic = isAtomic ? readAtomic(p, info, operation) : undefined;
   const access = makeRead(
     info,
     name === 'store' ? VOID : name === 'cmpxchg' ? structType([accessed, I1]) : accessed,

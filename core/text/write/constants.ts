@@ -37,7 +37,7 @@ export function numberLocals(fn: Func): void {
   for (let index = 0; index < args.length; index++) if (args[index].label === '') args[index].slot = next++;
   for (let block: Block | undefined = fn.blocks[0]; block; block = block.next) {
     if (block.label === '') block.slot = next++;
-    for (let instruction = block.first; instruction; instruction = instruction.next) {
+    for (let instruction = block.first; instruction !== undefined; instruction = instruction.next) {
       if (instruction.label === '' && instruction.type !== VOID) instruction.slot = next++;
     }
   }

@@ -4,7 +4,7 @@ import type { Block } from '../../ir/block.ts';
 import { ConstantInt } from '../../ir/constants.ts';
 import type { Func } from '../../ir/function.ts';
 import type { Instruction } from '../../ir/instruction.ts';
-import type { MetadataValue } from '../../ir/metadata.ts';
+import { type MetadataValue, NO_ATTACHMENTS } from '../../ir/metadata.ts';
 import { type Atomic, Flag, Form, type OpcodeInfo, TAIL_KINDS } from '../../ir/opcodes.ts';
 import { quote } from '../../ir/strings.ts';
 import { addressSpaceOf, type FunctionType, I32, LABEL, VOID } from '../../ir/types.ts';
@@ -50,7 +50,8 @@ export class InstructionPrinter extends Printer {
     for (let index = 0; index < blocks.length; index++) {
       const block = blocks[index];
       if (index > 0 || block.label !== '') this.label(block, blocks);
-      for (let instruction = block.first; instruction; instruction = instruction.next) this.instruction(instruction);
+      for (let instruction = block.first; instruction !== undefined; instruction = instruction.next)
+        this.instruction(instruction);
       out.byte(Char.newline);
     }
   }
@@ -158,19 +159,29 @@ export class InstructionPrinter extends Printer {
       out.snippet(DBG);
       this.metadata(instruction.location);
     }
-    if (instruction.attached.length !== 0) this.attachments(instruction.attached, ', ');
+    if (instruction.attached !== NO_ATTACHMENTS) this.attachments(instruction.attached, ', ');
   }
 
   private memoryDetails({ detail, alignment }: Instruction): void {
     const { out } = this;
-    if (detail !== undefined) {
-      const { scope, ordering, failureOrdering } = detail as Atomic;
-      out.text(`${scope && ` syncscope(${quote(scope)})`} ${ordering}${failureOrdering ? ` ${failureOrdering}` : ''}`);
-    }
+    if (detail !== undefined) this.atomic(detail as Atomic);
     if (alignment === 0) return;
     out.snippet(ALIGN);
     if (alignment < 2 ** 31) out.count(alignment);
     else out.text(String(alignment));
+  }
+
+  private atomic({ scope, ordering, failureOrdering }: Atomic): void {
+    const { out } = this;
+    if (scope !== '') {
+      out.text(' syncscope(');
+      out.quoted(scope);
+      out.byte(Char.closeParen);
+    }
+    out.byte(Char.space);
+    out.word(ordering);
+    if (failureOrdering === undefined) out.unwrite();
+    else out.text(failureOrdering);
   }
 
   private phi({ type, operands, detail }: Instruction): void {
@@ -286,7 +297,7 @@ export class InstructionPrinter extends Printer {
       case 'atomicrmw':
       case 'cmpxchg':
       case 'fence':
-        if (opcode === 'atomicrmw') out.text(`${(detail as Atomic).operation} `);
+        if (opcode === 'atomicrmw') out.word((detail as Atomic).operation!);
         if (opcode === 'fence') out.unwrite();
         this.list(operands);
         return this.memoryDetails(instruction);
