@@ -62,7 +62,10 @@ export async function loadInput(host: Host, path: string): Promise<Source> {
         if (count === 0) throw new UserError(`cannot read ${path}: it became shorter while it was read`);
       }
     };
-    const parts = await Promise.allSettled([readPart(0, size >>> 1), readPart(size >>> 1, size)]);
+    const reading = Promise.allSettled([readPart(0, size >>> 1), readPart(size >>> 1, size)]);
+    // The run that follows sets V8's flags, and this thread has nothing else to do meanwhile.
+    await import('node:v8');
+    const parts = await reading;
     closeSync(descriptor);
     for (const part of parts) if (part.status === 'rejected') throw part.reason;
     return new Source(path, bytes);

@@ -197,6 +197,8 @@ export class Undef extends Constant {
   }
 }
 
+for (const literal of [ConstantInt, ConstantFloat, ConstantZero, Undef]) setValueKind(literal, ValueKind.literal);
+
 /** A struct, array, string or vector. Its members are its operands. */
 export class ConstantAggregate extends Constant {
   /** @internal */

@@ -1,7 +1,7 @@
 import type { DominatorTree } from '../analysis/dominator-tree.ts';
 import type { Attribute, AttributeList } from './attributes.ts';
 import { Block } from './block.ts';
-import { type Chain, chainToArray, link, Survivors, unlink } from './chain.ts';
+import { chainToArray, link, Survivors, unlink } from './chain.ts';
 import { type Constant, undef } from './constants.ts';
 import { defineEditable, type GlobalProperties, GlobalValue } from './globals.ts';
 import type { Instruction, Writable } from './instruction.ts';
@@ -39,9 +39,14 @@ export class Func extends GlobalValue implements Iterable<Instruction> {
   bodySource: unknown = undefined;
   /** @internal The verifier's cache: under this name and type, calls to it need no checks of their own. */
   plainAs: { readonly name: string; readonly type: FunctionType } | undefined = undefined;
+  /** @internal What the bitcode writer has made of the body. */
+  encoded: unknown = undefined;
   /** @internal Dropped with every change to the control flow. */
   dominators: DominatorTree | undefined = undefined;
-  private readonly body: Chain<Block> = { first: undefined, last: undefined };
+  /** @internal The ends of the chain of blocks. */
+  first: Block | undefined = undefined;
+  /** @internal */
+  last: Block | undefined = undefined;
   private blockList: readonly Block[] | undefined = undefined;
   private argList: readonly Argument[] | undefined = undefined;
   private useState = Uses.logged;
@@ -78,7 +83,7 @@ export class Func extends GlobalValue implements Iterable<Instruction> {
   }
 
   get isDeclaration(): boolean {
-    return !this.isPending && !this.body.first;
+    return !this.isPending && !this.first;
   }
 
   get isIntrinsic(): boolean {
@@ -125,15 +130,15 @@ export class Func extends GlobalValue implements Iterable<Instruction> {
 
   get entry(): Block {
     this.load();
-    if (!this.body.first) throw new Error(`@${this.name} has no body`);
-    return this.body.first;
+    if (!this.first) throw new Error(`@${this.name} has no body`);
+    return this.first;
   }
 
   /** A snapshot. It is rebuilt after blocks change, so a loop that adds blocks should follow `block.next`. */
   get blocks(): readonly Block[] {
     this.load();
     if (!this.blockList) {
-      const blocks = chainToArray<Block>(this.body);
+      const blocks = chainToArray<Block>(this);
       for (let index = 0; index < blocks.length; index++) blocks[index].position = index;
       this.blockList = blocks;
     }
@@ -144,7 +149,7 @@ export class Func extends GlobalValue implements Iterable<Instruction> {
   get instructions(): Instruction[] {
     const instructions: Instruction[] = [];
     this.load();
-    for (let block = this.body.first; block; block = block.next) {
+    for (let block = this.first; block; block = block.next) {
       for (let instruction = block.first; instruction !== undefined; instruction = instruction.next)
         instructions.push(instruction);
     }
@@ -202,7 +207,7 @@ export class Func extends GlobalValue implements Iterable<Instruction> {
 
   /** @internal A reader calls this directly: no edit is counted and no name is checked. */
   linkBlock(block: Block, before?: Block): void {
-    link<Block>(this.body, block, before);
+    link<Block>(this, block, before);
     (block as Writable<Block>).parent = this;
     this.blockList = undefined;
   }
@@ -210,7 +215,7 @@ export class Func extends GlobalValue implements Iterable<Instruction> {
   private releaseBlock(block: Block, withNames: boolean): void {
     this.noteEdit(true);
     if (withNames && this.names) for (const value of [block, ...block.instructions]) this.releaseName(value);
-    unlink<Block>(this.body, block);
+    unlink<Block>(this, block);
     (block as Writable<Block>).parent = undefined;
     this.blockList = undefined;
   }
@@ -289,15 +294,15 @@ export class Func extends GlobalValue implements Iterable<Instruction> {
   }
 
   /** @internal Runs `action`. A body that it had to load, and did not edit, is freed; it is read again if needed. */
-  borrow(action: () => void): void {
+  borrow(action: (fn: Func) => void): void {
     const wasPending = this.isPending;
-    action();
+    action(this);
     if (wasPending && !this.isPending && this.edits === 0) this.unload();
   }
 
   private unload(): void {
     const wasLogged = this.useState === Uses.logged;
-    for (let block = this.body.first; block; block = block.next) {
+    for (let block = this.first; block; block = block.next) {
       (block as Writable<Block>).parent = UNLOADED;
       if (wasLogged) for (const instruction of block) instruction.discard();
     }
@@ -306,7 +311,7 @@ export class Func extends GlobalValue implements Iterable<Instruction> {
       args[index].counted = 0;
       args[index].useLog = args[index].wrappers = undefined;
     }
-    this.body.first = this.body.last = this.blockList = this.names = this.dominators = undefined;
+    this.first = this.last = this.blockList = this.names = this.dominators = undefined;
     this.module.noteUnloaded(this);
     this.isPending = true;
   }
@@ -332,7 +337,7 @@ export class Func extends GlobalValue implements Iterable<Instruction> {
     this.load();
     if (this.useState !== Uses.unknown) return;
     this.useState = Uses.counted;
-    for (let block = this.body.first; block; block = block.next) {
+    for (let block = this.first; block; block = block.next) {
       for (let user = block.first; user !== undefined; user = user.next) {
         const { operands } = user;
         for (let index = 0; index < operands.length; index++) {
@@ -348,7 +353,7 @@ export class Func extends GlobalValue implements Iterable<Instruction> {
     this.countUses();
     if (this.useState === Uses.logged) return;
     this.useState = Uses.logged;
-    for (let block = this.body.first; block; block = block.next) {
+    for (let block = this.first; block; block = block.next) {
       for (let user = block.first; user !== undefined; user = user.next) {
         const { operands } = user;
         for (let index = 0; index < operands.length; index++) {

@@ -106,7 +106,7 @@ export abstract class GlobalValue extends Constant {
     /** @internal */
     readonly properties = new GlobalProperties(),
   ) {
-    super(type, []);
+    super(type);
     this.useLog = undefined;
   }
 
@@ -215,6 +215,8 @@ export abstract class GlobalValue extends Constant {
     if (old === operand) return;
     this.noteRevision();
     if (old) dropUse(old);
+    // The empty list is shared.
+    if (this.operands.length === 0) this.operands = [];
     if (operand) addUse((this.operands[index] = operand), this, index);
     // A hole, which array methods pass over.
     // oxlint-disable-next-line typescript/no-array-delete

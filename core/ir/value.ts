@@ -25,6 +25,8 @@ export enum ValueKind {
   instruction,
   argument,
   block,
+  /** A constant of a class that never has operands. */
+  literal,
   constant,
   global,
   metadata,

@@ -4,7 +4,7 @@ import { Module } from '../ir/module.ts';
 import { type Source, UserError } from '../ir/source.ts';
 import { TEXT_FORMAT } from '../text/format.ts';
 import { verifyGlobals } from '../verify/globals.ts';
-import { AnalysisCache } from './analysis.ts';
+import { AnalysisCache, type Unit } from './analysis.ts';
 import { Console, Diagnostics } from './diagnostics.ts';
 import type { Format, ModuleWriter } from './format.ts';
 import { Instrumentation } from './instrumentation.ts';
@@ -141,9 +141,9 @@ class Compilation {
     const writer = this.stream(streamed);
     if (streamed.length) endPipeline();
     if (this.hasFailed) return undefined;
-    this.verifyOutput(() => verifyGlobals(module));
+    this.verifyOutput(verifyGlobals, module);
     for (const fn of module.functions)
-      if (!fn.isPending && this.verifiedAt.get(fn) !== fn.edits) this.verifyOutput(() => this.verifier.output(fn));
+      if (!fn.isPending && this.verifiedAt.get(fn) !== fn.edits) this.verifyOutput(this.verifier.output, fn);
     const output = writer?.finish();
     return this.hasFailed ? undefined : output;
   }
@@ -153,28 +153,29 @@ class Compilation {
     const { module, session } = this;
     const cache = session.get(AnalysisCache);
     const writer = this.recipe.format?.writer?.(module, session);
-    for (const fn of module.functions) {
-      if (fn.erased) continue;
-      let edits = -1;
-      const finishFunction = (): void => {
-        fn.load();
-        this.manager.runOnFunction(passes, fn);
-        if (fn.erased || this.hasFailed) return;
-        this.verifyOutput(() => this.verifier.output(fn));
-        edits = fn.edits;
-        writer?.take?.(fn);
-      };
+    let edits = -1;
+    const finishFunction = (fn: Func): void => {
+      fn.load();
+      this.manager.runOnFunction(passes, fn);
+      if (fn.erased || this.hasFailed) return;
+      this.verifyOutput(this.verifier.output, fn);
+      edits = fn.edits;
+      writer?.take?.(fn);
+    };
+    module.functions.forEach((fn) => {
+      if (fn.erased) return;
+      edits = -1;
       // A writer that takes the whole module at the end would only read each body again.
-      if (writer && !writer.take) finishFunction();
+      if (writer && !writer.take) finishFunction(fn);
       else fn.borrow(finishFunction);
       if (!fn.isPending) this.verifiedAt.set(fn, edits);
       cache.forget(fn);
-    }
+    });
     return writer;
   }
 
-  private verifyOutput(verify: () => void): void {
-    if (this.verifies) verifyResult(verify, 'the passes', '\n  -verify-each names the pass.');
+  private verifyOutput<U extends Unit>(verify: (unit: U) => void, unit: U): void {
+    if (this.verifies) verifyResult(verify, unit, 'the passes', '\n  -verify-each names the pass.');
   }
 }
 

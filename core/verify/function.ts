@@ -8,7 +8,7 @@ import type { Instruction } from '../ir/instruction.ts';
 import { type Argument, LocalValue } from '../ir/local-value.ts';
 import { type MetadataValue, NO_ATTACHMENTS, ValueMetadata } from '../ir/metadata.ts';
 import { Form } from '../ir/opcodes.ts';
-import { isTracked, kindOf, type Value, ValueKind } from '../ir/value.ts';
+import { kindOf, type Value, ValueKind } from '../ir/value.ts';
 import type { PhiInst } from '../ir/views.ts';
 import { valueNamer } from '../text/print.ts';
 import { attachmentProblem } from './attachments.ts';
@@ -44,6 +44,7 @@ function checkBlock(block: Block, fn: Func, dominators: DominatorTree | undefine
   block.numberInstructions();
   let pastPhis = false;
   for (let instruction = block.first; instruction !== undefined; instruction = instruction.next) {
+    const { operands } = instruction;
     const { form, terminator } = instruction.info;
     let problem: Problem;
     if (form !== Form.phi) pastPhis = true;
@@ -51,7 +52,16 @@ function checkBlock(block: Block, fn: Func, dominators: DominatorTree | undefine
     else if (instruction === block.first) checkPhis(block, dominators?.graph);
     if (!terminator) problem ??= instructionProblem(instruction, fn);
     else if (instruction !== block.last) problem = 'a terminator must be the last instruction of its block';
-    problem ??= operandProblem(instruction, block, fn, dominators);
+    // Most operands are plain constants, or come from earlier in the block.
+    for (let index = 0; problem === undefined && index < operands.length; index++) {
+      const operand = operands[index];
+      const kind = kindOf(operand);
+      if (kind === ValueKind.instruction) {
+        const definition = operand as Instruction;
+        if (definition.parent !== block || form === Form.phi || definition.order >= instruction.order)
+          problem = dominanceProblem(definition, instruction, index, fn, dominators);
+      } else if (kind !== ValueKind.literal) problem = operandProblem(operand, kind, instruction, index, fn);
+    }
     if (instruction.attached !== NO_ATTACHMENTS) problem ??= attachmentProblem(instruction);
     if (problem !== undefined) throw invalid(instruction, problem);
   }
@@ -109,24 +119,6 @@ function wrongEdges(phi: PhiInst, graph: FlowGraph | undefined): Error {
   );
 }
 
-function operandProblem(user: Instruction, block: Block, fn: Func, dominators: DominatorTree | undefined): Problem {
-  const { operands } = user;
-  const isPhi = user.info.form === Form.phi;
-  for (let index = 0; index < operands.length; index++) {
-    const operand = operands[index];
-    const kind = kindOf(operand);
-    let problem: Problem;
-    if (kind === ValueKind.instruction) {
-      const definition = operand as Instruction;
-      if (definition.parent === block && !isPhi && definition.order < user.order) continue;
-      problem = dominanceProblem(definition, user, index, fn, dominators);
-    } else if (kind !== ValueKind.constant) problem = otherOperandProblem(operand, user, index, fn);
-    else if (isTracked(operand)) problem = constantProblem(operand as Constant, fn.parent);
-    if (problem !== undefined) return problem;
-  }
-  return undefined;
-}
-
 function dominanceProblem(
   definition: Instruction,
   user: Instruction,
@@ -148,9 +140,11 @@ function dominanceProblem(
 
 const FOREIGN = 'this uses a value of another function';
 
-function otherOperandProblem(operand: Value, user: Instruction, index: number, fn: Func): Problem {
+function operandProblem(operand: Value, kind: ValueKind, user: Instruction, index: number, fn: Func): Problem {
   const { form, terminator } = user.info;
-  switch (kindOf(operand)) {
+  switch (kind) {
+    case ValueKind.constant:
+      return constantProblem(operand as Constant, fn.parent);
     case ValueKind.argument:
       return (operand as Argument).parent === fn ? undefined : FOREIGN;
     case ValueKind.block:

@@ -5,7 +5,7 @@ import { GlobalAlias, GlobalValue, type GlobalVariable } from '../ir/globals.ts'
 import type { Module } from '../ir/module.ts';
 import { type UserError, withHidden } from '../ir/source.ts';
 import { METADATA } from '../ir/types.ts';
-import type { Value } from '../ir/value.ts';
+import { isTracked, type Value } from '../ir/value.ts';
 import { errorAt } from '../pipeline/diagnostics.ts';
 import { functionAttributesProblem } from './attributes.ts';
 
@@ -16,9 +16,12 @@ export const invalid = (value: Value | undefined, problem: string): InvalidIR =>
   withHidden(errorAt(value, problem), 'value', value);
 
 export function constantProblem(constant: Constant, module: Module | undefined): string | undefined {
+  return isTracked(constant) ? foreignGlobalProblem(constant, module) : undefined;
+}
+
+function foreignGlobalProblem(constant: Constant, module: Module | undefined): string | undefined {
   if (constant instanceof GlobalValue)
     return constant.parent === module ? undefined : `this uses @${constant.name}, which is not in the module`;
-  if (!constant.refersToGlobal) return undefined;
   for (const operand of constant.operands) {
     const problem = constantProblem(operand, module);
     if (problem !== undefined) return problem;

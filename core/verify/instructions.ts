@@ -16,7 +16,7 @@ import {
 } from '../ir/opcodes.ts';
 import { compareType, gepType } from '../ir/result-types.ts';
 import { type FunctionType, I1, isSized, LABEL, METADATA, nestedMemberType, type Type, VOID } from '../ir/types.ts';
-import { typeOf } from '../ir/value.ts';
+import { typeOf, type Value } from '../ir/value.ts';
 import { attributesProblem, holdsFloats } from './attributes.ts';
 import { invokeProblem, mustTailProblem, padProblem } from './calls.ts';
 import { calleeProblem } from './intrinsics.ts';
@@ -196,14 +196,23 @@ function callProblem(call: AnyInstruction, fn: Func): Problem {
 function switchProblem({ operands }: Instruction): Problem {
   const type = typeOf(operands[0]);
   if (type.kind !== 'int') return `cannot switch on ${type}`;
-  const seen = new Set<unknown>();
-  for (let index = 0; index < operands.length; index += 2) {
+  let isAscending = true;
+  for (let index = 0, last = -1; index < operands.length; index += 2) {
     const value = operands[index];
     if (typeOf(operands[index + 1]) !== LABEL) return 'a switch must go to blocks';
     if (index === 0) continue;
     if (!(value instanceof ConstantInt) || value.type !== type) return `a case must be a constant of type ${type}`;
-    if (seen.has(value)) return `the case ${value.signed} is listed twice`;
-    seen.add(value);
+    if (value.number <= last) isAscending = false;
+    last = value.number;
+  }
+  return isAscending ? undefined : repeatedCaseProblem(operands);
+}
+
+function repeatedCaseProblem(operands: readonly Value[]): Problem {
+  const seen = new Set<Value>();
+  for (let index = 2; index < operands.length; index += 2) {
+    if (seen.has(operands[index])) return `the case ${(operands[index] as ConstantInt).signed} is listed twice`;
+    seen.add(operands[index]);
   }
   return undefined;
 }

@@ -20,6 +20,8 @@ interface Scope {
 const CHAR6 = 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._';
 const NO_ABBREVIATIONS: readonly Abbreviation[] = [];
 const NO_BYTES: Uint8Array = new Uint8Array(0);
+/** V8 joins strings up to this length at once. */
+const FLAT_TEXT = 12;
 const SHORT_TEXT = 256;
 /** Of the abbreviations in a block, and of the operands of each. */
 const MOST_ABBREVIATED = 1024;
@@ -344,9 +346,10 @@ export class BitReader {
 
   private decodeChar6({ char6, layouts: { length: count } }: Abbreviation): void {
     const { fields } = this;
-    for (const field of char6) {
-      const [from, to] = field < count ? [field, field + 1] : [count - 1, this.count + 1];
-      for (let index = from; index < to; index++) fields[index] = CHAR6.charCodeAt(fields[index]);
+    for (let at = 0; at < char6.length; at++) {
+      const field = char6[at];
+      const to = field < count ? field + 1 : this.count + 1;
+      for (let index = Math.min(field, count - 1); index < to; index++) fields[index] = CHAR6.charCodeAt(fields[index]);
     }
   }
 
@@ -458,9 +461,16 @@ export class BitReader {
   /** Text with one byte in each operand; by default all that are left. */
   takeText(length = this.left): string {
     if (length < 0 || length > this.left) this.fail('a string is longer than its record');
-    const codes = this.lows.subarray(this.at, (this.at += length));
+    const { lows, at } = this;
+    const end = (this.at += length);
     let allBits = 0;
-    for (let index = 0; index < length; index++) allBits |= codes[index];
+    for (let index = at; index < end; index++) allBits |= lows[index];
+    if (length <= FLAT_TEXT && allBits >>> 7 === 0) {
+      let text = '';
+      for (let index = at; index < end; index++) text += String.fromCharCode(lows[index]);
+      return text;
+    }
+    const codes = lows.subarray(at, end);
     if (length <= SHORT_TEXT && allBits >>> 7 === 0) return String.fromCharCode.apply(null, codes as never);
     return bytesToText(new Uint8Array(codes));
   }

@@ -54,17 +54,17 @@ export class GlobalReader {
     return id ? this.r.pick(this.comdats, id - 1, 'comdat') : undefined;
   }
 
-  private later(id: number, use: (constant: Constant) => void): void {
+  private later<Key extends string>(id: number, global: Record<Key, Constant | undefined>, key: Key): void {
     this.unfinished.push(() => {
       const value = this.context.valueAt(id);
-      use(value instanceof Constant ? value : this.r.fail('a global holds a value that is not constant'));
+      global[key] = value instanceof Constant ? value : this.r.fail('a global holds a value that is not constant');
     });
   }
 
   /** An operand that is stored plus one, or as 0 if there is none. */
   private takeOperand<Key extends string>(global: Record<Key, Constant | undefined>, key: Key): void {
     const id = this.r.optional();
-    if (id) this.later(id - 1, (constant) => (global[key] = constant));
+    if (id) this.later(id - 1, global, key);
   }
 
   private pointerTo(type: Type, addressSpace: number): PointerType {
@@ -163,7 +163,7 @@ export class GlobalReader {
       type,
       code === ModuleCode.ifunc ? 'ifunc' : 'alias',
     );
-    this.later(r.take(), (target) => (alias.target = target));
+    this.later(r.take(), alias, 'target');
     alias.linkage = r.takeFrom(LINKAGE_CODES, 'linkage');
     alias.visibility = this.takeOptional(VISIBILITIES, 'visibility');
     if (code !== ModuleCode.ifunc) {

@@ -15,7 +15,8 @@ import { STYLES } from './styles.ts';
 import type { Tables } from './tables.ts';
 
 export interface EncodedBody extends Gaps {
-  /** Its bytes in the stream. */
+  /** The stream that holds it, and its bytes there. */
+  readonly stream: number;
   readonly from: number;
   readonly to: number;
   /** The function's count of changes when it was encoded. */
@@ -24,15 +25,17 @@ export interface EncodedBody extends Gaps {
   readonly globalEdits: number | undefined;
 }
 
+let streamCount = 0;
+
 export class BodyWriter {
+  private readonly stream = streamCount++;
   readonly out = new RecordWriter();
   readonly links = new Links(this.out);
   readonly values: Operands;
   private readonly instructions: InstructionWriter;
-  private readonly encoded = new Map<Func, EncodedBody>();
   // What is met among the instructions, and written behind them.
   private named: LocalValue[] = [];
-  private annotated: [number, AnyInstruction][] = [];
+  private annotated: { number: number; attached: readonly Attachment[] }[] = [];
   private location: MDNode | undefined = undefined;
 
   constructor(
@@ -45,12 +48,13 @@ export class BodyWriter {
 
   /** The body as it is now. It is encoded again if it may have changed. */
   current(fn: Func): EncodedBody {
-    const known = this.encoded.get(fn);
+    const known = fn.encoded as EncodedBody | undefined;
     const isGood =
-      known?.changes === fn.edits + fn.revision &&
+      known?.stream === this.stream &&
+      known.changes === fn.edits + fn.revision &&
       (fn.isPending || (known.globalEdits ?? this.module.globalEdits) === this.module.globalEdits);
     if (!isGood) fn.borrow(() => this.encode(fn));
-    return this.encoded.get(fn)!;
+    return fn.encoded as EncodedBody;
   }
 
   encode(fn: Func): void {
@@ -66,14 +70,15 @@ export class BodyWriter {
     this.writeNames();
     this.writeAttachments(fn.attachments);
     out.leave();
-    this.encoded.set(fn, {
+    fn.encoded = {
+      stream: this.stream,
       from,
       to: out.length,
       firstGap,
       endGap: out.gaps.length,
       changes: fn.edits + fn.revision,
       globalEdits: this.location ? this.module.globalEdits : undefined,
-    });
+    } satisfies EncodedBody;
   }
 
   private writeInstructions(fn: Func): void {
@@ -97,7 +102,7 @@ export class BodyWriter {
         instructions.write(inst);
         if (inst.type !== VOID) values.next++;
         if (inst.label !== '') named.push(inst);
-        if (inst.attached !== NO_ATTACHMENTS) this.annotated.push([count, inst]);
+        if (inst.attached !== NO_ATTACHMENTS) this.annotated.push({ number: count, attached: inst.attached });
         if (inst.location !== undefined) this.writeLocation(inst.location);
         for (; record !== undefined; record = record.next === inst ? undefined : record.next)
           instructions.write(record);
@@ -142,15 +147,16 @@ export class BodyWriter {
     if (!own.length && !this.annotated.length) return;
     out.enter(STYLES.attachments);
     if (own.length) this.writePairs(own);
-    for (const [index, { attached }] of this.annotated) {
-      out.add(index);
-      this.writePairs(attached);
+    for (let index = 0; index < this.annotated.length; index++) {
+      out.add(this.annotated[index].number);
+      this.writePairs(this.annotated[index].attached);
     }
     out.leave();
   }
 
   private writePairs(attachments: readonly Attachment[]): void {
-    for (const { kind, node } of attachments) {
+    for (let index = 0; index < attachments.length; index++) {
+      const { kind, node } = attachments[index];
       this.out.add(this.tables.metadataKinds.idOf(kind));
       this.values.addMetadata(node);
     }

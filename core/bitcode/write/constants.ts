@@ -67,7 +67,8 @@ export class ConstantWriter {
     const { out } = this;
     let type: Type | undefined;
     out.enter(STYLES.constants);
-    for (const constant of constants) {
+    for (let index = 0; index < constants.length; index++) {
+      const constant = constants[index];
       if (constant.type !== type) {
         out.add(this.types.idOf((type = constant.type)));
         out.record(ConstantCode.setType);

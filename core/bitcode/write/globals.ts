@@ -52,11 +52,13 @@ export class GlobalWriter {
   /** In the order variables, functions, aliases. */
   write({ variables, functions, aliases }: Module): void {
     const { out, sections, collectors, comdats } = this;
-    [...variables, ...functions].forEach(({ properties }) => {
-      sections.idOf(properties.section);
-      comdats.idOf(properties.comdat);
-      collectors.idOf(properties.gc);
-    });
+    const numberNames = ({ properties: { section, comdat, gc } }: GlobalValue): void => {
+      sections.idOf(section);
+      comdats.idOf(comdat);
+      collectors.idOf(gc);
+    };
+    variables.forEach(numberNames);
+    functions.forEach(numberNames);
     for (const section of sections.items.slice(1)) out.textRecord(ModuleCode.section, section);
     for (const collector of collectors.items.slice(1)) out.textRecord(ModuleCode.gc, collector);
     for (const { name, selection } of comdats.items.slice(1) as Comdat[]) {
@@ -65,7 +67,7 @@ export class GlobalWriter {
       out.record(ModuleCode.comdat);
     }
     for (const variable of variables) this.writeVariable(variable);
-    for (const fn of functions) this.writeFunction(fn);
+    functions.forEach((fn) => this.writeFunction(fn));
     for (const alias of aliases) this.writeAlias(alias);
   }
 

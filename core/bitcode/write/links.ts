@@ -5,6 +5,7 @@
 import type { Constant } from '../../ir/constants.ts';
 import { MDNode, type Metadata } from '../../ir/metadata.ts';
 import { UserError } from '../../ir/source.ts';
+import { enlist } from './constant-lists.ts';
 import { IntList } from './int-list.ts';
 import { GAP_LIMIT, type RecordWriter } from './record-writer.ts';
 
@@ -51,24 +52,20 @@ export class Links {
   }
 
   toConstant(constant: Constant): number {
-    if (!this.hasAt(~constant.slot, constant)) constant.slot = -this.targets.push(constant);
-    return ~constant.slot;
+    return enlist(this.targets, constant);
   }
 
   toMetadata(target: Metadata | number): number {
     const { targets, numbers } = this;
     if (target instanceof MDNode) {
-      if (!this.hasAt(target.linked, target)) target.linked = targets.push(target) - 1;
+      // The number may be left over from another writer.
+      if (target.linked >= targets.length || targets[target.linked] !== target)
+        target.linked = targets.push(target) - 1;
       return target.linked;
     }
     let number = numbers.get(target);
     if (number === undefined) numbers.set(target, (number = targets.push(target) - 1));
     return number;
-  }
-
-  /** The number that a target keeps may be left over from another writer. */
-  private hasAt(number: number, target: Target): boolean {
-    return number < this.targets.length && this.targets[number] === target;
   }
 
   /** Each once, in the order of the gaps. */

@@ -10,18 +10,20 @@ import { textToBytes } from '../../ir/strings.ts';
 import type { ModuleWriter } from '../../pipeline/format.ts';
 import { ModuleCode } from '../codes.ts';
 import { BodyWriter, type EncodedBody } from './bodies.ts';
+import { enlist, isListed } from './constant-lists.ts';
 import { ConstantWriter, partsOf } from './constants.ts';
 import { framed } from './frame.ts';
 import { GlobalWriter } from './globals.ts';
 import type { Target } from './links.ts';
 import { MetadataWriter } from './metadata.ts';
 import { RecordWriter } from './record-writer.ts';
-import { Numbering, Tables } from './tables.ts';
+import { Tables } from './tables.ts';
 
 export class BitcodeWriter implements ModuleWriter {
   private readonly tables = new Tables();
   private readonly bodies: BodyWriter;
-  private readonly values = new Numbering<Constant>();
+  /** The globals, and the constants that are not just operands of instructions. */
+  private readonly values: Constant[] = [];
   private readonly dataLayoutText: string;
 
   constructor(private readonly module: Module) {
@@ -59,7 +61,7 @@ export class BitcodeWriter implements ModuleWriter {
   /** Writes all that stands between the tables and the bodies, and fills the gaps in those. Returns the names. */
   private writeContents(out: RecordWriter, bodies: readonly EncodedBody[]): string[] {
     const { module, tables, values } = this;
-    const globals = [...module.variables, ...module.functions, ...module.aliases];
+    const globals = Array<GlobalValue>().concat(module.variables, module.functions, module.aliases);
     const annotated = [
       ...module.variables,
       ...module.functions.filter((fn) => fn.isDeclaration),
@@ -71,7 +73,7 @@ export class BitcodeWriter implements ModuleWriter {
     this.numberMetadata(metadata, annotated, targets);
     const plain = this.bodies.values.constants.toReversed();
     this.numberValues(globals, [...metadata.constants.items, ...targets.filter((each) => each instanceof Constant)]);
-    for (const constant of plain) this.numberParts(constant);
+    plain.forEach((constant) => this.numberParts(constant));
 
     const valueId = (constant: Constant): number => this.valueId(constant);
     const globalWriter = new GlobalWriter(out, tables, valueId);
@@ -81,14 +83,14 @@ export class BitcodeWriter implements ModuleWriter {
     if (module.sourceFileName !== undefined) out.textRecord(ModuleCode.sourceFileName, module.sourceFileName);
     globalWriter.write(module);
     new ConstantWriter(out, tables.types, module, (constant) => out.add(valueId(constant))).writeBlock(
-      values.items.slice(globals.length).concat(plain),
+      values.slice(globals.length).concat(plain),
     );
     tables.writeMetadataKinds(out);
     metadata.write(annotated, valueId);
     tables.writeTagsAndScopes(out);
 
     const idOf = (target: Target): number => {
-      if (target === undefined) return values.items.length + plain.length;
+      if (target === undefined) return values.length + plain.length;
       if (target instanceof Constant) return valueId(target);
       return typeof target === 'number' ? metadata.count + target : metadata.idOf(target);
     };
@@ -108,26 +110,26 @@ export class BitcodeWriter implements ModuleWriter {
   }
 
   private numberValues(globals: readonly GlobalValue[], constants: readonly Constant[]): void {
-    for (const global of globals) this.values.idOf(global);
-    for (const { operands } of globals) operands.forEach((operand) => this.numberConstant(operand));
-    for (const constant of constants) this.numberConstant(constant);
+    globals.forEach((global) => enlist(this.values, global));
+    const number = (constant: Constant): void => this.numberConstant(constant);
+    globals.forEach(({ operands }) => operands.forEach(number));
+    constants.forEach(number);
   }
 
   private numberConstant(constant: Constant): void {
-    if (constant instanceof GlobalValue || this.values.has(constant)) return;
+    if (constant instanceof GlobalValue || isListed(this.values, constant)) return;
     this.numberParts(constant);
-    this.values.idOf(constant);
+    enlist(this.values, constant);
   }
 
   private numberParts(constant: Constant): void {
-    for (const part of partsOf(constant)) this.numberConstant(part);
+    const parts = partsOf(constant);
+    for (let index = 0; index < parts.length; index++) this.numberConstant(parts[index]);
   }
 
   private valueId(constant: Constant): number {
-    const count = this.values.items.length;
-    const id = this.values.idOf(constant);
-    if (id === count) throw new Error(`@${constant.name} is used, but it is not in the module`);
-    return id;
+    if (!isListed(this.values, constant)) throw new Error(`@${constant.name} is used, but it is not in the module`);
+    return ~constant.slot;
   }
 
   /** Bodies that follow each other in the stream make one piece. */

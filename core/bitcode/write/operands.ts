@@ -10,6 +10,7 @@ import { I32, METADATA, type Type, VOID, withScalar } from '../../ir/types.ts';
 import { isTracked, slotOf, typeOf, type Value } from '../../ir/value.ts';
 import { MetadataCode } from '../codes.ts';
 import type { RecordWriter } from './record-writer.ts';
+import { enlist, isListed } from './constant-lists.ts';
 import { FIRST_VALUE, Link, type Links } from './links.ts';
 import { STYLES } from './styles.ts';
 import type { TypeTable } from './tables.ts';
@@ -60,14 +61,8 @@ export class Operands {
   /** `LINKED` for a global, and for a constant that is built on one. */
   private slotFor(value: Value): number {
     const slot = slotOf(value);
-    const { constants } = this;
-    // A constant's slot may be left over from another writer.
-    if (slot >= 0 || (~slot < constants.length && constants[~slot] === value)) return slot;
-    return isTracked(value) ? LINKED : this.list(value as Constant);
-  }
-
-  private list(constant: Constant): number {
-    return (constant.slot = -this.constants.push(constant));
+    if (slot >= 0 || isListed(this.constants, value as Constant, slot)) return slot;
+    return isTracked(value) ? LINKED : ~enlist(this.constants, value as Constant);
   }
 
   private meetMetadata(metadata: Metadata): void {

@@ -20,11 +20,9 @@ export class Numbering<T> {
     for (const item of first) this.idOf(item);
   }
 
-  has(item: T): boolean {
-    return this.ids.has(item);
-  }
-
   idOf(item: T): number {
+    // The first is mostly the default.
+    if (this.items.length !== 0 && item === this.items[0]) return 0;
     let id = this.ids.get(item);
     if (id === undefined) this.ids.set(item, (id = this.items.push(item) - 1));
     return id;

@@ -7,6 +7,7 @@ import { UserError } from '../../ir/source.ts';
 import { DebugInfoCheck } from '../../verify/debug-info.ts';
 import { verifyFunction } from '../../verify/function.ts';
 import { type InvalidIR, verifyGlobals } from '../../verify/globals.ts';
+import type { Unit } from '../analysis.ts';
 import { Diagnostics } from '../diagnostics.ts';
 import type { Instrument, PassRun } from '../instrumentation.ts';
 import { option, options, type OptionsOf } from '../options.ts';
@@ -54,9 +55,9 @@ export function verifyLoaded(module: Module, verify: (fn: Func) => void): void {
 export class BrokenIR extends UserError {}
 
 /** A fault in the output of passes. The source line no longer shows it, so the instruction is quoted as it is now. */
-export function verifyResult(verify: () => void, culprit: string, advice = ''): void {
+export function verifyResult<U extends Unit>(verify: (unit: U) => void, unit: U, culprit: string, advice = ''): void {
   try {
-    verify();
+    verify(unit);
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     const { value } = error as InvalidIR;
@@ -83,7 +84,7 @@ export class Verifying implements Instrument {
 
   afterPass({ pass, unit }: PassRun, changed: boolean): void {
     const { output } = this.verifier;
-    if (changed)
-      verifyResult(() => (unit instanceof Func ? output(unit) : verifyLoaded(unit, output)), `the pass '${pass.name}'`);
+    const verify = (each: Unit): void => (each instanceof Func ? output(each) : verifyLoaded(each, output));
+    if (changed) verifyResult(verify, unit, `the pass '${pass.name}'`);
   }
 }

@@ -59,7 +59,8 @@ class KnownLine {
     const { count, first, second, third } = this;
     if (count === 2) return [first, second];
     if (count === 1) return [first];
-    return count === 3 ? [first, second, third] : this.parts.slice();
+    if (count === 3) return [first, second, third];
+    return count === 4 ? [first, second, third, this.parts[3]] : this.parts.slice();
   }
 
   over(operands: Value[], location: MDNode | undefined): AnyInstruction {
