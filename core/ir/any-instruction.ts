@@ -29,9 +29,9 @@ export class CallSite {
 }
 
 // The class gets its parent by hand, below. The constructor of a subclass would be too long for V8 to inline.
+// oxlint-disable typescript/no-unsafe-declaration-merging
 export interface AnyInstruction extends Instruction {}
 
-// oxlint-disable-next-line typescript/no-unsafe-declaration-merging
 export class AnyInstruction {
   declare info: OpcodeInfo;
   declare operands: Value[];

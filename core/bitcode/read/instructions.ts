@@ -25,8 +25,9 @@ import {
   VOID,
   withScalar,
 } from '../../ir/types.ts';
-import type { Value } from '../../ir/value.ts';
+import { typeOf, type Value } from '../../ir/value.ts';
 import type { OperandBundle } from '../../ir/views.ts';
+import { range } from '../../utils/basics.ts';
 import { AllocaBit, BodyCode, BUNDLE_METADATA, CallBit, decodeFlags } from '../codes.ts';
 import type { BitReader } from './bit-reader.ts';
 import type { Context } from './context.ts';
@@ -35,6 +36,11 @@ import { takeCast, takeOperator, takePredicate } from './operators.ts';
 import { checkedAddressSpace } from './types.ts';
 
 const NO_BLOCKS: readonly Block[] = [];
+
+type Read = (this: InstructionReader, code: number) => AnyInstruction;
+
+const byCode = (other: Read, listed: Partial<Record<number, Read>>): Read[] =>
+  range(BodyCode.freeze + 1).map((code) => listed[code] ?? other);
 
 export class InstructionReader {
   private readonly r: BitReader;
@@ -52,83 +58,112 @@ export class InstructionReader {
   }
 
   read(code: number): AnyInstruction {
-    const { r, operands, context } = this;
-    switch (code) {
-      case BodyCode.binary: {
-        const left = operands.take();
-        const type = operands.takenType;
-        const right = operands.takeOf(type);
-        return this.withFlags(takeOperator(r, type), type, [left, right]);
-      }
-      case BodyCode.call:
-        return this.readCall();
-      case BodyCode.cast: {
-        const source = operands.take();
-        const type = context.takeValueType();
-        return this.withFlags(takeCast(r), type, [source]);
-      }
-      case BodyCode.compare: {
-        const left = operands.take();
-        const type = operands.takenType;
-        const isFloat = type.scalar.kind === 'float';
-        const both = [left, operands.takeOf(type)];
-        return this.withFlags(
-          isFloat ? OPCODES.fcmp : OPCODES.icmp,
-          compareType(type),
-          both,
-          takePredicate(r, isFloat),
-        );
-      }
-      case BodyCode.select: {
-        const ifTrue = operands.take();
-        const type = operands.takenType;
-        const ifFalse = operands.takeOf(type);
-        return this.withFlags(OPCODES.select, type, [operands.take(), ifTrue, ifFalse]);
-      }
-      case BodyCode.br: {
-        const ifTrue = operands.takeBlock();
-        if (!r.left) return makeRead(OPCODES.br, VOID, [ifTrue]);
-        const ifFalse = operands.takeBlock();
-        return makeRead(OPCODES.br, VOID, [operands.takeOf(I1), ifTrue, ifFalse]);
-      }
-      case BodyCode.extractElement: {
-        const vector = operands.take();
-        return makeRead(OPCODES.extractelement, operands.takenType.scalar, [vector, operands.take()]);
-      }
-      case BodyCode.insertElement: {
-        const vector = operands.take();
-        const type = operands.takenType;
-        return makeRead(OPCODES.insertelement, type, [vector, operands.takeOf(type.scalar), operands.take()]);
-      }
-      case BodyCode.gep:
-        return this.readGep();
-      case BodyCode.load:
-      case BodyCode.atomicLoad: {
-        const pointer = operands.take();
-        const made = makeRead(OPCODES.load, context.takeValueType(), [pointer]);
-        return this.withAccess(made, code === BodyCode.atomicLoad);
-      }
-      case BodyCode.store:
-      case BodyCode.atomicStore: {
-        const pointer = operands.take();
-        return this.withAccess(
-          makeRead(OPCODES.store, VOID, [operands.take(), pointer]),
-          code === BodyCode.atomicStore,
-        );
-      }
-      case BodyCode.phi:
-        return this.readPhi();
-      case BodyCode.ret:
-        return makeRead(OPCODES.ret, VOID, r.left ? [operands.take()] : []);
-      case BodyCode.unary:
-      case BodyCode.freeze: {
-        const source = operands.take();
-        if (code === BodyCode.unary && r.take() !== 0) r.fail('a unary operator is unknown');
-        return this.withFlags(code === BodyCode.unary ? OPCODES.fneg : OPCODES.freeze, operands.takenType, [source]);
-      }
-      default:
-        return this.readRare(code);
-    }
+    const { COMMON } = InstructionReader;
+    return (code < COMMON.length ? COMMON[code] : this.readRare).call(this, code);
+  }
+
+  /** By code. V8 would compile a switch again each time that another of its cases is first met. */
+  private static readonly COMMON = byCode(this.prototype.readRare, {
+    [BodyCode.binary]: this.prototype.readBinary,
+    [BodyCode.call]: this.prototype.readCall,
+    [BodyCode.cast]: this.prototype.readCast,
+    [BodyCode.compare]: this.prototype.readCompare,
+    [BodyCode.select]: this.prototype.readSelect,
+    [BodyCode.br]: this.prototype.readBranch,
+    [BodyCode.extractElement]: this.prototype.readExtractElement,
+    [BodyCode.insertElement]: this.prototype.readInsertElement,
+    [BodyCode.shuffle]: this.prototype.readShuffle,
+    [BodyCode.gep]: this.prototype.readGep,
+    [BodyCode.load]: this.prototype.readLoad,
+    [BodyCode.atomicLoad]: this.prototype.readLoad,
+    [BodyCode.store]: this.prototype.readStore,
+    [BodyCode.atomicStore]: this.prototype.readStore,
+    [BodyCode.phi]: this.prototype.readPhi,
+    [BodyCode.ret]: this.prototype.readReturn,
+    [BodyCode.unary]: this.prototype.readUnary,
+    [BodyCode.freeze]: this.prototype.readUnary,
+  });
+
+  private readBinary(): AnyInstruction {
+    const { operands } = this;
+    const left = operands.take();
+    const type = typeOf(left);
+    const right = operands.takeOf(type);
+    return this.withFlags(takeOperator(this.r, type), type, [left, right]);
+  }
+
+  private readCast(): AnyInstruction {
+    const source = this.operands.take();
+    const type = this.context.takeValueType();
+    return this.withFlags(takeCast(this.r), type, [source]);
+  }
+
+  private readCompare(): AnyInstruction {
+    const { operands } = this;
+    const left = operands.take();
+    const type = typeOf(left);
+    const isFloat = type.scalar.kind === 'float';
+    const both = [left, operands.takeOf(type)];
+    return this.withFlags(
+      isFloat ? OPCODES.fcmp : OPCODES.icmp,
+      compareType(type),
+      both,
+      takePredicate(this.r, isFloat),
+    );
+  }
+
+  private readSelect(): AnyInstruction {
+    const { operands } = this;
+    const ifTrue = operands.take();
+    const type = typeOf(ifTrue);
+    const ifFalse = operands.takeOf(type);
+    return this.withFlags(OPCODES.select, type, [operands.take(), ifTrue, ifFalse]);
+  }
+
+  private readBranch(): AnyInstruction {
+    const { operands } = this;
+    const ifTrue = operands.takeBlock();
+    if (!this.r.left) return makeRead(OPCODES.br, VOID, [ifTrue]);
+    const ifFalse = operands.takeBlock();
+    return makeRead(OPCODES.br, VOID, [operands.takeOf(I1), ifTrue, ifFalse]);
+  }
+
+  private readExtractElement(): AnyInstruction {
+    const vector = this.operands.take();
+    return makeRead(OPCODES.extractelement, typeOf(vector).scalar, [vector, this.operands.take()]);
+  }
+
+  private readInsertElement(): AnyInstruction {
+    const { operands } = this;
+    const vector = operands.take();
+    const type = typeOf(vector);
+    return makeRead(OPCODES.insertelement, type, [vector, operands.takeOf(type.scalar), operands.take()]);
+  }
+
+  private readLoad(code: number): AnyInstruction {
+    const pointer = this.operands.take();
+    return this.withAccess(
+      makeRead(OPCODES.load, this.context.takeValueType(), [pointer]),
+      code === BodyCode.atomicLoad,
+    );
+  }
+
+  private readStore(code: number): AnyInstruction {
+    const pointer = this.operands.take();
+    return this.withAccess(
+      makeRead(OPCODES.store, VOID, [this.operands.take(), pointer]),
+      code === BodyCode.atomicStore,
+    );
+  }
+
+  private readReturn(): AnyInstruction {
+    return makeRead(OPCODES.ret, VOID, this.r.left ? [this.operands.take()] : []);
+  }
+
+  private readUnary(code: number): AnyInstruction {
+    const source = this.operands.take();
+    if (code === BodyCode.unary && this.r.take() !== 0) this.r.fail('a unary operator is unknown');
+    return this.withFlags(code === BodyCode.unary ? OPCODES.fneg : OPCODES.freeze, typeOf(source), [source]);
   }
 
   private readRare(code: number): AnyInstruction {
@@ -136,8 +171,6 @@ export class InstructionReader {
     switch (code) {
       case BodyCode.alloca:
         return this.readAlloca();
-      case BodyCode.shuffle:
-        return this.readShuffle();
       case BodyCode.switch:
         return this.readSwitch();
       case BodyCode.extractValue:

@@ -4,7 +4,7 @@ import type { Block } from '../../ir/block.ts';
 import { debugArgList, type Metadata, MetadataValue, ValueMetadata } from '../../ir/metadata.ts';
 import { OPCODES } from '../../ir/opcodes.ts';
 import { METADATA, type Type } from '../../ir/types.ts';
-import { typeOf, type Value } from '../../ir/value.ts';
+import type { Value } from '../../ir/value.ts';
 import type { BitReader } from './bit-reader.ts';
 import type { Context } from './context.ts';
 import { ArgumentList, LocalReference, type MetadataEntry, type MetadataReader } from './metadata.ts';
@@ -12,8 +12,6 @@ import { ArgumentList, LocalReference, type MetadataEntry, type MetadataReader }
 /** Values are numbered backwards from the current instruction. One that is defined later also has its type given. */
 export class Operands {
   blocks: Block[] = [];
-  /** The type of what `take` has just returned. */
-  takenType: Type = METADATA;
   /** Instructions that were used ahead of their records, by number; undefined while there are none. */
   promised: Map<number, AnyInstruction> | undefined = undefined;
   /** What must wait until every value is defined. */
@@ -31,10 +29,7 @@ export class Operands {
     const { context } = this;
     const distance = this.r.take();
     const id = context.valueCount - distance;
-    if (distance <= 0 || id < 0) return this.promise(id, (this.takenType = context.takeValueType()));
-    const value = context.definedValue(id);
-    this.takenType = typeOf(value);
-    return value;
+    return distance > 0 && id >= 0 ? context.definedValue(id) : this.promise(id, context.takeValueType());
   }
 
   /** An operand whose type is known from another. */
