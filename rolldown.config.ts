@@ -21,7 +21,7 @@ const isLight = isAmong(
 
 /** What most lowering passes need. The analyses and simplifiers of the optimizer are in the toolbox. */
 const isForEditing = isAmong(
-  /^core\/(ir\/builder|mangling\/|analysis\/origins\/|transform\/(origin-mapping|promote|insert-parameter))/,
+  /^core\/(ir\/builder|mangling\/|analysis\/origins\/|transform\/(blocks|origin-mapping|promote|insert-parameter))/,
 );
 
 // CommonJS starts faster than ES modules. The command and the library share chunks, so a process holds one copy of core.

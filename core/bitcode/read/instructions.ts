@@ -84,7 +84,7 @@ export class InstructionReader {
     [BodyCode.freeze]: this.prototype.readUnary,
   });
 
-  private readBinary(): AnyInstruction {
+  readBinary(): AnyInstruction {
     const { operands } = this;
     const left = operands.take();
     const type = typeOf(left);
@@ -92,13 +92,13 @@ export class InstructionReader {
     return this.withFlags(takeOperator(this.r, type), type, [left, right]);
   }
 
-  private readCast(): AnyInstruction {
+  readCast(): AnyInstruction {
     const source = this.operands.take();
     const type = this.context.takeValueType();
     return this.withFlags(takeCast(this.r), type, [source]);
   }
 
-  private readCompare(): AnyInstruction {
+  readCompare(): AnyInstruction {
     const { operands } = this;
     const left = operands.take();
     const type = typeOf(left);
@@ -112,7 +112,7 @@ export class InstructionReader {
     );
   }
 
-  private readSelect(): AnyInstruction {
+  readSelect(): AnyInstruction {
     const { operands } = this;
     const ifTrue = operands.take();
     const type = typeOf(ifTrue);
@@ -120,7 +120,7 @@ export class InstructionReader {
     return this.withFlags(OPCODES.select, type, [operands.take(), ifTrue, ifFalse]);
   }
 
-  private readBranch(): AnyInstruction {
+  readBranch(): AnyInstruction {
     const { operands } = this;
     const ifTrue = operands.takeBlock();
     if (!this.r.left) return makeRead(OPCODES.br, VOID, [ifTrue]);
@@ -128,19 +128,19 @@ export class InstructionReader {
     return makeRead(OPCODES.br, VOID, [operands.takeOf(I1), ifTrue, ifFalse]);
   }
 
-  private readExtractElement(): AnyInstruction {
+  readExtractElement(): AnyInstruction {
     const vector = this.operands.take();
     return makeRead(OPCODES.extractelement, typeOf(vector).scalar, [vector, this.operands.take()]);
   }
 
-  private readInsertElement(): AnyInstruction {
+  readInsertElement(): AnyInstruction {
     const { operands } = this;
     const vector = operands.take();
     const type = typeOf(vector);
     return makeRead(OPCODES.insertelement, type, [vector, operands.takeOf(type.scalar), operands.take()]);
   }
 
-  private readLoad(code: number): AnyInstruction {
+  readLoad(code: number): AnyInstruction {
     const pointer = this.operands.take();
     return this.withAccess(
       makeRead(OPCODES.load, this.context.takeValueType(), [pointer]),
@@ -148,7 +148,7 @@ export class InstructionReader {
     );
   }
 
-  private readStore(code: number): AnyInstruction {
+  readStore(code: number): AnyInstruction {
     const pointer = this.operands.take();
     return this.withAccess(
       makeRead(OPCODES.store, VOID, [this.operands.take(), pointer]),
@@ -156,11 +156,11 @@ export class InstructionReader {
     );
   }
 
-  private readReturn(): AnyInstruction {
+  readReturn(): AnyInstruction {
     return makeRead(OPCODES.ret, VOID, this.r.left ? [this.operands.take()] : []);
   }
 
-  private readUnary(code: number): AnyInstruction {
+  readUnary(code: number): AnyInstruction {
     const source = this.operands.take();
     if (code === BodyCode.unary && this.r.take() !== 0) this.r.fail('a unary operator is unknown');
     return this.withFlags(code === BodyCode.unary ? OPCODES.fneg : OPCODES.freeze, typeOf(source), [source]);
@@ -258,7 +258,7 @@ export class InstructionReader {
     return blocks;
   }
 
-  private readCall(): AnyInstruction {
+  readCall(): AnyInstruction {
     const { r } = this;
     const list = r.take();
     const word = r.take();
@@ -312,7 +312,7 @@ export class InstructionReader {
     this.bundles.push({ tag, inputs });
   }
 
-  private readGep(): AnyInstruction {
+  readGep(): AnyInstruction {
     const { r, operands } = this;
     const word = r.take();
     const sourceType = this.context.takeType();
@@ -323,7 +323,7 @@ export class InstructionReader {
     return makeRead(OPCODES.getelementptr, type, all, this.flagsOf(OPCODES.getelementptr, word), undefined, sourceType);
   }
 
-  private readPhi(): AnyInstruction {
+  readPhi(): AnyInstruction {
     const { r, operands } = this;
     const type = this.context.takeValueType();
     const values = operandList<Value>(r.left >> 1, operands.blocks[0]);
@@ -360,7 +360,7 @@ export class InstructionReader {
     return made;
   }
 
-  private readShuffle(): AnyInstruction {
+  readShuffle(): AnyInstruction {
     const { r, operands, masks } = this;
     const left = operands.take();
     const right = operands.takeOf(left.type);
