@@ -39,8 +39,20 @@ function kindOfCommand(args: readonly string[]): string {
   return hash.toString(36);
 }
 
-const packOf = (scripts: ReadonlyMap<string, Script>): Pack =>
-  new Map([...scripts].map(([name, script]) => [name, script.createCachedData()]));
+const wrap = (source: string): string => `(function (exports, module, __filename, require) {${source}\n})`;
+
+interface Compiled {
+  readonly source: string;
+  readonly script: Script;
+}
+
+const packOf = (scripts: ReadonlyMap<string, Compiled>): Pack =>
+  new Map(
+    [...scripts].map(([name, { source, script }]) => [
+      name,
+      { source: Buffer.from(source), code: script.createCachedData() },
+    ]),
+  );
 
 /**
  * Loads `main.cjs` from `root`. V8 does not check that cached code fits its source, so only chunks are cached, whose
@@ -57,13 +69,14 @@ export function loadWithCodeCache(root: string, requireOutside: Require, args: r
   let shared: Pack | undefined;
   let isOwnStale = own === undefined;
   /** The chunks that were compiled from their source. */
-  const fresh = new Map<string, Script>();
+  const fresh = new Map<string, Compiled>();
   const loaded = new Map<string, unknown>();
 
-  const compileChunk = (name: string, code: string, filename: string): Script => {
-    const cachedData = own?.size === 0 ? undefined : (own?.get(name) ?? (shared ??= readPack(sharedPath))?.get(name));
-    const script = new Script(code, { filename, cachedData });
-    if (script.cachedDataRejected !== false) fresh.set(name, script);
+  const compileChunk = (name: string, filename: string): Script => {
+    const packed = own?.size === 0 ? undefined : (own?.get(name) ?? (shared ??= readPack(sharedPath))?.get(name));
+    const source = packed ? packed.source.toString() : wrap(readFileSync(filename, 'utf8'));
+    const script = new Script(source, { filename, cachedData: packed?.code });
+    if (script.cachedDataRejected !== false) fresh.set(name, { source, script });
     if (script.cachedDataRejected && own?.has(name)) isOwnStale = true;
     return script;
   };
@@ -73,9 +86,10 @@ export function loadWithCodeCache(root: string, requireOutside: Require, args: r
     const name = id.slice(id.lastIndexOf('/') + 1);
     if (loaded.has(name)) return loaded.get(name);
     const filename = isChunk ? `${root}${sep}chunks${sep}${name}` : `${root}${sep}${name}`;
-    const code = `(function (exports, module, __filename, require) {${source ?? readFileSync(filename, 'utf8')}\n})`;
     const module = { exports: {} };
-    const script = isChunk ? compileChunk(name, code, filename) : new Script(code, { filename });
+    const script = isChunk
+      ? compileChunk(name, filename)
+      : new Script(wrap(source ?? readFileSync(filename, 'utf8')), { filename });
     script.runInThisContext()(module.exports, module, filename, (wanted: string) =>
       wanted[0] === '.' ? load(wanted, wanted.startsWith(isChunk ? './' : CHUNKS)) : requireOutside(wanted, name),
     );

@@ -55,13 +55,16 @@ const TABLE = `allocalign@15 allocptr@15 alwaysinline argmemonly builtin cold co
   align:int allockind:text@15 allocsize:ints captures:words@21 dereferenceable:int dereferenceable_or_null:int
   memory:words@16 nofpclass:words@17 alignstack:int uwtable:words vscale_range:ints range:range@19 initializes:ranges@19`;
 
-export const ATTRIBUTES: ReadonlyMap<string, AttributeInfo> = new Map(
-  TABLE.split(/\s+/).map((row, rank) => {
-    const [nameAndForm, since = 0] = row.split('@');
-    const [name, form = 'flag'] = nameAndForm.split(':');
-    return [name, { form: form as AttributeForm, rank, since: Number(since) }];
-  }),
-);
+function parseTable(): Map<string, AttributeInfo> {
+  const infos = new Map<string, AttributeInfo>();
+  const row = /(\w+):?(\w*)@?(\d*)/g;
+  // Every run pays for this loop, and destructuring would double that.
+  for (let parts: RegExpExecArray | null; (parts = row.exec(TABLE));)
+    infos.set(parts[1], { form: (parts[2] || 'flag') as AttributeForm, rank: infos.size, since: Number(parts[3]) });
+  return infos;
+}
+
+export const ATTRIBUTES: ReadonlyMap<string, AttributeInfo> = parseTable();
 
 /** One of LLVM's own attributes: `attribute('nounwind')`, `attribute('align', 16)`. */
 export function attribute(name: string, value?: AttributeValue): Attribute {

@@ -196,22 +196,24 @@ export interface OpcodeInfo extends Required<Omit<Row, 'domain'>> {
   readonly domain: Row['domain'];
 }
 
-export const OPCODES = Object.fromEntries(
-  Object.entries<Row>(ROWS).map(([name, row], id) => [
-    name,
-    {
-      name,
-      id,
-      form: row.form,
-      flags: row.flags ?? 0,
-      domain: row.domain,
-      commutative: row.commutative ?? false,
-      terminator: row.terminator ?? false,
-      pinned: row.pinned ?? false,
-      since: row.since ?? 0,
-    },
-  ]),
-) as Readonly<Record<Opcode, OpcodeInfo>>;
+function infoOf(name: Opcode, id: number): OpcodeInfo {
+  const {
+    form,
+    flags = 0,
+    domain,
+    commutative = false,
+    terminator = false,
+    pinned = false,
+    since = 0,
+  }: Row = ROWS[name];
+  return { name, id, form, flags, domain, commutative, terminator, pinned, since };
+}
+
+// A copy of the rows has their hidden class, which V8 would otherwise build again key by key.
+const infos: Record<string, unknown> = { ...ROWS };
+Object.keys(ROWS).forEach((name, id) => (infos[name] = infoOf(name as Opcode, id)));
+
+export const OPCODES = infos as Readonly<Record<Opcode, OpcodeInfo>>;
 
 /** The first LLVM version that accepts all of `flags` on the opcode; 0 if every version from 14 on does. */
 export function flagsSince({ name, form }: OpcodeInfo, flags: number): number {

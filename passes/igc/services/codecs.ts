@@ -173,23 +173,29 @@ export const opaque: Codec<MDNode[]> = { read: childrenOf, write: (_, children) 
 const UNKNOWN_FIELDS = Symbol('unknown fields');
 type Struct = Record<string, unknown> & { [UNKNOWN_FIELDS]?: MDNode[] };
 
+function splitGroups(fields: Record<string, Codec<unknown>>): Map<string, Codec<unknown>> {
+  const split = new Map<string, Codec<unknown>>();
+  for (const names in fields) names.split(/\s+/).forEach((name) => split.set(name, fields[names]));
+  return split;
+}
+
 export function struct<Fields extends Record<string, Codec<unknown>>>(
   fields: Fields,
 ): Codec<{ -readonly [Name in keyof Fields]: ValueOf<Fields[Name]> }> {
-  /** Made at the first write, which most runs never come to. */
-  let entries: [string, Codec<unknown>][] | undefined;
+  let split: Map<string, Codec<unknown>> | undefined;
+  const all = (): Map<string, Codec<unknown>> => (split ??= splitGroups(fields));
   const codec: Codec<Struct> = {
     read(node) {
       const children = childrenOf(node);
       const byName = node && new Map(children.toReversed().map((child) => [child.string(0), child]));
       const value: Struct = {};
-      for (const name in fields) value[name] = fields[name].read(byName?.get(name));
-      const unknown = children.filter((child) => !Object.hasOwn(fields, child.string(0) ?? ''));
+      all().forEach((field, name) => (value[name] = field.read(byName?.get(name))));
+      const unknown = children.filter((child) => !all().has(child.string(0) ?? ''));
       if (unknown.length) value[UNKNOWN_FIELDS] = unknown;
       return value;
     },
     write: (_, value, writing) => [
-      ...(entries ??= Object.entries(fields)).map(([name, field]) => writeNode(field, name, value[name], writing)),
+      ...Array.from(all(), ([name, field]) => writeNode(field, name, value[name], writing)),
       ...((!writing.lossy && value[UNKNOWN_FIELDS]) || []),
     ],
   };
@@ -200,7 +206,10 @@ type Words<Text extends string, Found = never> = Text extends `${infer Word} ${i
   ? Words<Rest, Found | (Word extends `${infer Last}\n` ? Last : Word)>
   : Exclude<Found | Text, ''>;
 
-/** Neighbouring fields of one kind: `...each(i32(), 'dim0 dim1 dim2')`. */
+/**
+ * Neighbouring fields of one kind, for `struct`: `...each(i32(), 'dim0 dim1 dim2')`. They stay under one key until the
+ * struct is used, since every key costs V8 a hidden class.
+ */
 export function each<T, const Names extends string>(codec: Codec<T>, names: Names): Record<Words<Names>, Codec<T>> {
-  return Object.fromEntries(names.split(/\s+/).map((name) => [name, codec])) as Record<Words<Names>, Codec<T>>;
+  return { [names]: codec } as never;
 }
