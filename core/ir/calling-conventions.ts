@@ -12,12 +12,11 @@ const TABLE = `8:fastcc 9:coldcc 10:ghccc 12:webkit_jscc 13:anyregcc 14:preserve
   120:riscv_vls_cc(8192) 121:riscv_vls_cc(16384) 122:riscv_vls_cc(32768) 123:riscv_vls_cc(65536)
   124:amdgpu_gfx_whole_wave 125:cheriot_compartmentcallcc 126:cheriot_compartmentcalleecc 127:cheriot_librarycallcc`;
 
-export const CALLING_CONVENTIONS: ReadonlyMap<string, number> = new Map(
-  TABLE.split(/\s+/).map((row) => {
-    const [number, name] = row.split(':');
-    return [name, Number(number)];
-  }),
-);
+const words = TABLE.split(/[\s:]+/);
+const numbers = new Map<string, number>();
+for (let at = 0; at < words.length; at += 2) numbers.set(words[at + 1], Number(words[at]));
+
+export const CALLING_CONVENTIONS: ReadonlyMap<string, number> = numbers;
 
 const names = new Map([[0, '']]);
 

@@ -12,7 +12,7 @@ import { once } from '../utils/basics.ts';
  * that must be a constant, which LLVM knows whether or not the declaration says `immarg`. After a `|` stand the older
  * forms that LLVM still reads.
  */
-const SIGNATURES = {
+const signatures = (): Record<string, string> => ({
   'f =': `sqrt sin cos tan asin acos atan sinh cosh tanh exp exp2 exp10 log log2 log10 fabs floor ceil trunc rint nearbyint
     round roundeven canonicalize arithmetic.fence`,
   'f = =': 'atan2 pow minnum maxnum minimum maximum minimumnum maximumnum copysign',
@@ -37,7 +37,7 @@ const SIGNATURES = {
   '0 p 4! 4! 4!': 'prefetch',
   'i p 1! 1! 1!|i p 1 1|i p 1': 'objectsize',
   '0 1': 'assume',
-};
+});
 
 const LETTERS: Readonly<Record<string, (type: Type, signature: FunctionType) => boolean>> = {
   '=': (type, { result }) => type === result,
@@ -59,7 +59,7 @@ const LETTERS: Readonly<Record<string, (type: Type, signature: FunctionType) => 
 const formsByName = once(
   () =>
     new Map(
-      Object.entries(SIGNATURES).flatMap(([spelled, names]) => {
+      Object.entries(signatures()).flatMap(([spelled, names]) => {
         const forms = spelled.split('|').map((form) => form.split(' '));
         return names.split(/\s+/).map((name) => [name, forms] as const);
       }),

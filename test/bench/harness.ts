@@ -52,6 +52,9 @@ function peakMemory({ commands, mayFail, before }: Side): number {
 
 export const median = (values: readonly number[]) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
+/** What this process itself takes to start another. It grows with this one's size, and would flatter short runs. */
+const spawnOverhead = () => median([0, 1, 2].map(() => run(['true'])));
+
 export interface Measured {
   readonly milliseconds: number;
   readonly mebibytes: number;
@@ -65,7 +68,8 @@ export function measure(sides: readonly Side[], rounds = 5): Measured[] {
   for (let round = 0; round < rounds; round++) {
     sides.forEach(({ commands, mayFail, before }, index) => {
       before?.();
-      times[index].push(commands.reduce((sum, command) => sum + run(command, mayFail), 0));
+      const overhead = spawnOverhead();
+      times[index].push(commands.reduce((sum, command) => sum + run(command, mayFail) - overhead, 0));
     });
   }
   return sides.map((_side, index) => ({ milliseconds: median(times[index]), mebibytes: mebibytes[index] }));
