@@ -112,6 +112,8 @@ export type Storage =
 export interface Slot {
   readonly name: string;
   readonly storage: Storage;
+  /** Whether it holds the number of other metadata. */
+  readonly isReference: boolean;
   /** The field's position in the schema; -1 for `_`. */
   readonly index: number;
   /** The position of the field that the slot holds when the node lacks its own; mostly -1. */
@@ -163,6 +165,18 @@ export function operandCount(operator: string): number {
     : 0;
 }
 
+const REFERENCES: readonly Storage[] = [
+  'metadata',
+  'text',
+  'string',
+  'required',
+  'rest',
+  'bound',
+  'extent',
+  'constant',
+  'formula',
+];
+
 function parseRow([kind, code, header, fields]: (typeof ROWS)[number]): Layout {
   const schema = DEBUG_SCHEMAS.get(kind)!;
   const words = fields.split(/\s+/).filter(Boolean);
@@ -173,7 +187,10 @@ function parseRow([kind, code, header, fields]: (typeof ROWS)[number]): Layout {
     const usual = index < 0 ? 'unused' : schema.fields[index].type;
     const mayEnd = words[position - 1] === '|';
     const standIn = schema.indexOf.get(STAND_INS[name]) ?? -1;
-    return [{ name, storage: storage ?? usual, index, standIn, mayEnd, implied: IMPLIED[`${kind} ${name}`] }];
+    const isReference = REFERENCES.includes(storage ?? usual);
+    return [
+      { name, storage: storage ?? usual, isReference, index, standIn, mayEnd, implied: IMPLIED[`${kind} ${name}`] },
+    ];
   });
   const optional = slots.findIndex(({ mayEnd }) => mayEnd);
   const required = optional < 0 ? slots : slots.slice(0, optional);

@@ -63,13 +63,19 @@ export class DebugNodeWriter {
     private readonly addId: (metadata: Metadata, addend: number) => void,
   ) {}
 
-  /** Adds the operands, and returns the record's code. */
-  add(node: MDNode): number {
-    if (node.kind === 'DIExpression') return this.addExpression(node);
-    if (node.kind === 'DIArgList') throw new UserError('a DIArgList can only be an operand in a function');
+  /** Adds the operands, or just those that refer to metadata, and returns the record's code. */
+  add(node: MDNode, referencesOnly: boolean): number {
+    const { kind } = node;
+    if (kind === 'DIExpression') return this.addExpression(node);
+    if (kind === 'DIArgList') throw new UserError('a DIArgList can only be an operand in a function');
     // The number has had two names, and a reader chooses by the version that the file states.
-    if (node.kind === 'DISubroutineType' && node.get('cc') === 'DW_CC_LLVM_DeviceKernel') this.dialect.require(21);
+    if (kind === 'DISubroutineType' && node.get('cc') === 'DW_CC_LLVM_DeviceKernel') this.dialect.require(21);
     const { code, header, slots } = layoutFor(node);
+    if (referencesOnly) {
+      for (let index = 0; index < slots.length; index++)
+        if (slots[index].isReference) this.addField(node, slots[index], valueFor(node, slots[index]));
+      return code;
+    }
     const isMarked = slots.length > 0 && slots[0].storage === 'header' && valueFor(node, slots[0]);
     this.out.add(header | Number(node.distinct) | (isMarked ? 2 : 0));
     // An older LLVM refuses a record that is longer than it knows, so absent fields at the end are left out.

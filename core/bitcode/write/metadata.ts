@@ -47,7 +47,7 @@ export class MetadataWriter {
   /** Numbers the metadata and all that it leads to. It finds a node's operands by encoding it, to no output. */
   number(root: Metadata): void {
     const pending = this.pending!;
-    const openedAt: number[] = [];
+    const openedAt = [0];
     for (this.meet(root); pending.length;) {
       const node = this.uniquer.canonical(pending[pending.length - 1]);
       if (node.slot === -1) {
@@ -57,7 +57,7 @@ export class MetadataWriter {
         this.out.discard();
         continue;
       }
-      if (openedAt.at(-1) === pending.length) {
+      if (openedAt[openedAt.length - 1] === pending.length) {
         openedAt.pop();
         node.slot = this.nodes.push(node) - 1;
       }
@@ -81,8 +81,8 @@ export class MetadataWriter {
   }
 
   private addNode(node: MDNode): number {
-    if (node.schema) return this.debugNodes.add(node);
-    for (const member of node.values) this.debugNodes.addOperand(member);
+    if (node.schema) return this.debugNodes.add(node, this.pending !== undefined);
+    for (let index = 0; index < node.values.length; index++) this.debugNodes.addOperand(node.values[index]);
     return node.distinct ? MetadataCode.distinctTuple : MetadataCode.tuple;
   }
 

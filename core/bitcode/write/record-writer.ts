@@ -124,6 +124,7 @@ export class RecordWriter {
 
   /** An operand of 64 bits. A negative one wraps. */
   addLong(value: number | bigint, times = 1): void {
+    if (typeof value === 'number' && times === 1 && value >= 0 && value < GAP_LIMIT) return this.add(value | 0);
     if (typeof value === 'bigint') LONG[0] = value;
     else {
       HALVES[0] = value;
