@@ -60,7 +60,11 @@ const main = defineConfig({
         { name: 'core', test: isForStartup, priority: 4 },
         { name: 'light', test: isLight, priority: 3, includeDependenciesRecursively: false },
         { name: 'editing', test: isForEditing, priority: 2 },
-        { name: 'toolbox', test: isAmong(/^core\/(?!bitcode|ir\/old-debug-info|host|index|low-level)/), priority: 1 },
+        {
+          name: 'toolbox',
+          test: isAmong(/^core\/(?!bitcode|ir\/old-debug-info|pipeline\/instruments|host|index|low-level)/),
+          priority: 1,
+        },
         {
           name: 'igc-images',
           test: isAmong(/^passes\/igc\/(image|services|opencl\/support)\//),

@@ -1,5 +1,5 @@
 /** Parses flags as LLVM's tools do, with one dash or two. Commander does the parsing and writes the help. */
-import { Command as Commander, CommanderError, Option as CommanderOption } from 'commander';
+import { Command as Commander, Option as CommanderOption } from 'commander';
 import type { Host } from '../host/command.ts';
 import { VERSION } from '../host/version.ts';
 import { UserError } from '../ir/source.ts';
@@ -50,11 +50,7 @@ async function answerHelp(usage: Usage, host: Host): Promise<never> {
 
 export async function parseCommandLine(args: readonly string[], usage: Usage, host: Host): Promise<CommandLine> {
   const known = new Map(usage.options.map((option) => [option.flag, option]));
-  const command = new Commander()
-    .helpOption(false)
-    .allowExcessArguments()
-    .exitOverride()
-    .configureOutput({ outputError: () => undefined });
+  const command = new Commander();
   const given: [string, string][] = [];
   const registered = new Set<string>();
   const normalized: string[] = [];
@@ -88,11 +84,9 @@ export async function parseCommandLine(args: readonly string[], usage: Usage, ho
       throw new UserError(`-${flag} needs a value`);
     normalized.push(`--${flag}=${value ?? (option.placeholder ? args[++at] : 'true')}`);
   }
-  try {
-    return { operands: command.parse(normalized, { from: 'user' }).args, given };
-  } catch (error) {
-    throw error instanceof CommanderError ? new UserError(error.message.replace(/^error: /, '').split('\n')[0]) : error;
-  }
+  const { operands, unknown } = command.parseOptions(normalized);
+  if (unknown.length) throw new UserError(`unknown option '${unknown[0]}'`);
+  return { operands, given };
 }
 
 /** The values of each flag. */

@@ -5,10 +5,9 @@ import type { Host } from '../host/command.ts';
 import { ClosedPipe, fileError, loadInput, writeOutput } from '../host/files.ts';
 import { runLengthFor, tunedFor } from '../host/long-runs.ts';
 import { type Source, UserError } from '../ir/source.ts';
-import { compile, type Compiled, createSession, type Recipe } from '../pipeline/compile.ts';
+import { compile, type Compiled, createSession, formatOf, type Recipe } from '../pipeline/compile.ts';
 import { type Diagnostic, Diagnostics, formatDiagnostic } from '../pipeline/diagnostics.ts';
 import { checkFlags, unknownFlag } from '../pipeline/flags.ts';
-import { BrokenIR } from '../pipeline/instruments/verifying.ts';
 import {
   type GivenFlags,
   option,
@@ -23,6 +22,7 @@ import { PassCrash } from '../pipeline/pass-manager.ts';
 import { passInfo, type Step } from '../pipeline/pass.ts';
 import type { Registry } from '../pipeline/registry.ts';
 import { provide, type Token, token } from '../pipeline/tokens.ts';
+import { BrokenIR } from '../pipeline/verifier.ts';
 import { byFlag, parseCommandLine, type Usage } from './command-line.ts';
 import { CONFIG } from './config.ts';
 import { reportError } from './errors.ts';
@@ -241,11 +241,10 @@ async function runOn(
   try {
     const silent = { ...recipe, steps: [...recipe.steps, ...(format?.lowering ?? [])], format: undefined };
     const run = (): Promise<Compiled> => compile(source, disableOutput ? silent : recipe, session, host.registry);
-    const { output } = await tunedFor(
-      job.inputs.length < MANY_INPUTS ? runLengthFor(source.bytes.length) : 'short',
-      run,
-      host.script !== undefined,
-    );
+    const length = job.inputs.length < MANY_INPUTS ? runLengthFor(source.bytes.length) : 'short';
+    // Under other flags the reader would have to be compiled afresh.
+    if (length !== 'short') await formatOf(source, host.registry);
+    const { output } = await tunedFor(length, run, host.script !== undefined);
     if (output) await write(outputPath(input, format!.extensions[0], recipe, request, written), output);
   } catch (error) {
     print();

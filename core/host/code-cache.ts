@@ -67,7 +67,7 @@ export function loadWithCodeCache(root: string, requireOutside: Require, args: r
   /** An empty one says that the command was given before. */
   const own = readPack(ownPath);
   let shared: Pack | undefined;
-  let isOwnStale = own === undefined;
+  let isStale = false;
   /** The chunks that were compiled from their source. */
   const fresh = new Map<string, Compiled>();
   const loaded = new Map<string, unknown>();
@@ -76,8 +76,9 @@ export function loadWithCodeCache(root: string, requireOutside: Require, args: r
     const packed = own?.size === 0 ? undefined : (own?.get(name) ?? (shared ??= readPack(sharedPath))?.get(name));
     const source = packed ? packed.source.toString() : wrap(readFileSync(filename, 'utf8'));
     const script = new Script(source, { filename, cachedData: packed?.code });
-    if (script.cachedDataRejected !== false) fresh.set(name, { source, script });
-    if (script.cachedDataRejected && own?.has(name)) isOwnStale = true;
+    // The first chunk tells whether the packs fit V8's flags. A later one may be loaded while a long run has changed them.
+    if (name.startsWith(build) && script.cachedDataRejected) isStale = true;
+    if (isStale || !packed) fresh.set(name, { source, script });
     return script;
   };
 
@@ -101,9 +102,10 @@ export function loadWithCodeCache(root: string, requireOutside: Require, args: r
     // A run that fails or only prints help would leave a pack with next to nothing in it.
     if (status !== 0 || args.includes('--help') || args.includes('--version')) return;
     try {
-      if (isOwnStale) writePack(ownPath, new Map());
+      if (isStale || !own) writePack(ownPath, new Map());
       if (own?.size === 0) writePack(ownPath, packOf(fresh));
-      else if (fresh.size) writePack(sharedPath, new Map([...(readPack(sharedPath) ?? []), ...packOf(fresh)]));
+      else if (fresh.size)
+        writePack(sharedPath, new Map([...((!isStale && readPack(sharedPath)) || []), ...packOf(fresh)]));
     } catch {
       // A cache that cannot be written only costs time.
     }

@@ -22,7 +22,7 @@ export { VERSION } from './version.ts';
 export { compile, createSession, readModule } from '../pipeline/compile.ts';
 export { createRegistry } from '../pipeline/core-plugin.ts';
 export { unknownFlag } from '../pipeline/flags.ts';
-export { UnderTest } from '../pipeline/instruments/verifying.ts';
+export { UnderTest } from '../pipeline/instruments/options.ts';
 export { joinBytes } from '../ir/strings.ts';
 export { optimizeWith } from '../pipeline/optimize.ts';
 export { parseOptions } from '../pipeline/options.ts';

@@ -7,14 +7,15 @@ import { verifyGlobals } from '../verify/globals.ts';
 import { AnalysisCache, type Unit } from './analysis.ts';
 import { Console, Diagnostics } from './diagnostics.ts';
 import type { Format, ModuleWriter } from './format.ts';
-import { Instrumentation } from './instrumentation.ts';
-import { Verifier, verifyLoaded, VerifyOptions, verifyResult } from './instruments/verifying.ts';
+import { type Instrument, Instrumentation } from './instrumentation.ts';
+import { mayUseInstruments, VerifyOptions } from './instruments/options.ts';
 import { Flags, type GivenFlags } from './options.ts';
 import { PassManager, type PlannedPass } from './pass-manager.ts';
 import type { FunctionPass, Step } from './pass.ts';
 import type { Registry } from './registry.ts';
 import { Session } from './session.ts';
 import { provide, type Provider } from './tokens.ts';
+import { Verifier, verifyLoaded, verifyResult } from './verifier.ts';
 
 /** What to do with each input. */
 export interface Recipe {
@@ -45,16 +46,20 @@ export function createSession(
   ]);
 }
 
-/** Reads a module in whichever format its first bytes tell. */
-export async function readModule(source: Source, session: Session, registry: Registry): Promise<Module> {
+/** The format that the first bytes tell, loaded now if it was not. */
+export async function formatOf(source: Source, registry: Registry): Promise<Format | undefined> {
   const looksLikeText =
     source.bytes.subarray(0, 4).every((byte) => byte >= 9 && byte < 0x7f) &&
     !/^\d/.test(String.fromCharCode(source.bytes[0]));
+  if (!looksLikeText) return registry.detectFormat(source.bytes);
   // Plain text need not load the bundled formats, except the one that its extension names.
-  if (looksLikeText) await registry.findFormat(source.name.slice(source.name.lastIndexOf('.')));
-  const format = looksLikeText
-    ? registry.formats.find((known) => known.matches?.(source.bytes))
-    : await registry.detectFormat(source.bytes);
+  await registry.findFormat(source.name.slice(source.name.lastIndexOf('.')));
+  return registry.formats.find((known) => known.matches?.(source.bytes));
+}
+
+/** Reads a module in whichever format its first bytes tell. */
+export async function readModule(source: Source, session: Session, registry: Registry): Promise<Module> {
+  const format = await formatOf(source, registry);
   try {
     return (format?.read ? format : TEXT_FORMAT).read!(source, session);
   } catch (error) {
@@ -83,9 +88,9 @@ export async function compile(
       : await (recipe.read ? recipe.read(input, session) : readModule(input, session, registry));
   session.set(Module, module);
   const instrumentation = session.get(Instrumentation);
-  for (const instrument of registry.plugins
-    .flatMap((plugin) => plugin.instruments ?? [])
-    .map((each) => session.get(each))) {
+  const standard = mayUseInstruments(session) ? (await import('./instruments/standard.ts')).STANDARD_INSTRUMENTS : [];
+  const classes = [...standard, ...registry.plugins.flatMap((plugin) => plugin.instruments ?? [])];
+  for (const instrument of classes.map((each) => session.get<Instrument>(each))) {
     if (instrument.isActive !== false) instrumentation.add(instrument);
   }
   let thrown: unknown;

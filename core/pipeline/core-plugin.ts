@@ -1,4 +1,4 @@
-/** What every run has: the text format, dominators, and the standard instruments. */
+/** What every run has: the text format, dominators, and the options of the standard instruments. */
 import { Dominators } from '../analysis/dominators.ts';
 import type { Module } from '../ir/module.ts';
 import { ReadOptions } from '../ir/read-options.ts';
@@ -6,10 +6,7 @@ import { TEXT_FORMAT } from '../text/format.ts';
 import { printModule } from '../text/print.ts';
 import { verifyModule } from '../verify/module.ts';
 import { Console } from './diagnostics.ts';
-import { Preserving } from './instruments/preserving.ts';
-import { Printing } from './instruments/printing.ts';
-import { Reporting } from './instruments/reporting.ts';
-import { Verifying } from './instruments/verifying.ts';
+import { INSTRUMENT_OPTIONS } from './instruments/options.ts';
 import { type ModulePass, pass } from './pass.ts';
 import { API_VERSION, type LazyPlugin, type Plugin } from './plugin.ts';
 import { Registry } from './registry.ts';
@@ -35,9 +32,7 @@ const CORE: Plugin = {
   apiVersion: API_VERSION,
   passes: [Verify, Print],
   analyses: [Dominators],
-  // Hooks after a pass run last first, so the IR is printed before it is found invalid.
-  instruments: [Preserving, Verifying, Printing, Reporting],
-  options: [ReadOptions],
+  options: [...INSTRUMENT_OPTIONS, ReadOptions],
   formats: [TEXT_FORMAT],
 };
 

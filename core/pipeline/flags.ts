@@ -1,5 +1,5 @@
 import { UserError } from '../ir/source.ts';
-import { PrintOptions } from './instruments/printing.ts';
+import { PrintOptions } from './instruments/options.ts';
 import type { GivenFlags } from './options.ts';
 import { passInfo } from './pass.ts';
 import type { Registry } from './registry.ts';

@@ -6,7 +6,7 @@ import type { Instrument, PassRun } from '../instrumentation.ts';
 import type { OptionsOf } from '../options.ts';
 import { Session } from '../session.ts';
 import { service } from '../tokens.ts';
-import { UnderTest, VerifyOptions } from './verifying.ts';
+import { UnderTest, VerifyOptions } from './options.ts';
 
 /** Called after the pass. Tells how the claim failed, if it did. */
 type Claim = () => string | undefined;

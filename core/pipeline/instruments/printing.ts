@@ -4,17 +4,9 @@ import { printModule, printValue } from '../../text/print.ts';
 import type { Unit } from '../analysis.ts';
 import { Console } from '../diagnostics.ts';
 import type { Instrument, PassRun } from '../instrumentation.ts';
-import { option, options, type OptionsOf } from '../options.ts';
+import type { OptionsOf } from '../options.ts';
 import { service } from '../tokens.ts';
-
-export const PrintOptions = options({
-  before: option.list('print-before', 'Print the IR before these passes', 'PASS,...'),
-  after: option.list('print-after', 'Print the IR after these passes', 'PASS,...'),
-  beforeAll: option.switch('print-before-all', 'Print the IR before every pass'),
-  afterAll: option.switch('print-after-all', 'Print the IR after every pass'),
-  changed: option.switch('print-changed', 'Print the IR after every pass that changes it'),
-  functions: option.list('filter-print-funcs', 'Print only these functions', 'NAME,...'),
-});
+import { PrintOptions } from './options.ts';
 
 @service({ inject: [PrintOptions, Console] })
 export class Printing implements Instrument {

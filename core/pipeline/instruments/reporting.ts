@@ -1,13 +1,9 @@
 /** Reports the time that each pass took, and what the passes counted. */
 import { Console, Statistics } from '../diagnostics.ts';
 import type { Instrument, PassRun } from '../instrumentation.ts';
-import { option, options, type OptionsOf } from '../options.ts';
+import type { OptionsOf } from '../options.ts';
 import { service } from '../tokens.ts';
-
-const ReportOptions = options({
-  times: option.switch('time-passes', 'Report the time that each pass takes'),
-  statistics: option.switch('stats', 'Report what each pass changed'),
-});
+import { ReportOptions } from './options.ts';
 
 interface Totals {
   milliseconds: number;

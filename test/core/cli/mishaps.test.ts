@@ -56,6 +56,14 @@ describe('the cache of compiled code', () => {
     expect([run('-S in.ll'), hold(), run('-S in.ll')]).toEqual([first, [true, true], first]);
   });
 
+  test('stays as it is when a long run loads more code', () => {
+    const { run, packs } = cached();
+    const command = '-disable-output -time-passes in.ll in.ll in.ll in.ll';
+    const stamps = () => (run(command), packs().map((pack) => statSync(pack).mtimeMs));
+    run(command);
+    expect(stamps()).toEqual(stamps());
+  });
+
   test.each([0, 20, 1000])('is mended when its files are cut to %i bytes', (size) => {
     const { run, packs, hold } = cached();
     const first = run('-S in.ll');
