@@ -29,7 +29,7 @@ const PROFILES = {
   /** Much code runs for a short while each, so compiling must be cheap. */
   long: [...ALWAYS, inlining(100)],
   /** The readers and writers run long enough to repay better code. The budget just fits an instruction's constructor. */
-  huge: [...ALWAYS, inlining(210)],
+  huge: [...ALWAYS, inlining(170)],
 };
 
 export type RunLength = keyof typeof PROFILES | 'short';

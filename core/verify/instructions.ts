@@ -33,53 +33,60 @@ const describeMismatch = (what: string, found: Type, wanted: Type): string =>
   `${what} has the type ${found}, but ${wanted} is expected`;
 
 export function instructionProblem(instruction: Instruction, fn: Func): Problem {
-  const { info, operands, type } = instruction;
-  if (instruction.flagBits & FAST_MATH && info.form !== Form.compare && !holdsFloats(type))
+  const { form } = instruction.info;
+  if (instruction.flagBits & FAST_MATH && form !== Form.compare && !holdsFloats(instruction.type))
     return 'fast-math flags need a floating-point result';
-  switch (info.form) {
-    case Form.binary:
-      if (type.scalar.kind !== info.domain)
-        return `${info.name} works on ${info.domain === 'int' ? 'integers' : 'floats'}, not on ${type}`;
-      return (
-        mismatch('the first operand', typeOf(operands[0]), type) ??
-        mismatch('the second operand', typeOf(operands[1]), type)
-      );
-    case Form.call:
-      return callProblem(instruction as AnyInstruction, fn);
-    case Form.cast:
-      return isValidCast(info.name as CastOpcode, typeOf(operands[0]), type)
-        ? undefined
-        : `cannot ${info.name} ${typeOf(operands[0])} to ${type}`;
-    case Form.compare:
-      return compareProblem(instruction);
-    case Form.plain:
-      return plainProblem(instruction);
-    case Form.phi:
-      for (let index = 0; index < operands.length; index++)
-        if (typeOf(operands[index]) !== type) return mismatch('an incoming value', operands[index].type, type);
-      return type.kind === 'token' || type === LABEL || type === METADATA
-        ? `there are no phis of type ${type}`
-        : undefined;
-    case Form.load:
-      return accessProblem(instruction, typeOf(operands[0]), type);
-    case Form.store:
-      return accessProblem(instruction, typeOf(operands[1]), typeOf(operands[0]));
-    case Form.gep:
-      return gepProblem(instruction);
-    case Form.br:
-      if (operands.length === 1) return mismatch('the target', typeOf(operands[0]), LABEL);
-      return (
-        mismatch('the condition', typeOf(operands[0]), I1) ??
-        mismatch('a target', typeOf(operands[1]), LABEL) ??
-        mismatch('a target', typeOf(operands[2]), LABEL)
-      );
-    case Form.ret:
-      return mismatch('the returned value', operands.length ? typeOf(operands[0]) : VOID, fn.returnType);
-    case Form.shuffle:
-      return shuffleProblem(instruction);
-    default:
-      return rareProblem(instruction, fn);
-  }
+  return CHECKS[form](instruction as AnyInstruction, fn);
+}
+
+type Check = (instruction: AnyInstruction, fn: Func) => Problem;
+
+const COMMON_CHECKS: Partial<Record<Form, Check>> = {
+  [Form.binary]: binaryProblem,
+  [Form.call]: callProblem,
+  [Form.cast]: castProblem,
+  [Form.compare]: compareProblem,
+  [Form.plain]: plainProblem,
+  [Form.phi]: phiProblem,
+  [Form.load]: (load) => accessProblem(load, typeOf(load.operands[0]), load.type),
+  [Form.store]: (store) => accessProblem(store, typeOf(store.operands[1]), typeOf(store.operands[0])),
+  [Form.gep]: gepProblem,
+  [Form.br]: branchProblem,
+  [Form.ret]: ({ operands }, fn) =>
+    mismatch('the returned value', operands.length ? typeOf(operands[0]) : VOID, fn.returnType),
+  [Form.shuffle]: shuffleProblem,
+};
+
+/** By form. V8 would compile a switch again each time that another of its cases is first met. */
+const CHECKS = Array.from({ length: Form.other + 1 }, (_, form: Form) => COMMON_CHECKS[form] ?? rareProblem);
+
+function binaryProblem({ info, operands, type }: Instruction): Problem {
+  if (type.scalar.kind !== info.domain)
+    return `${info.name} works on ${info.domain === 'int' ? 'integers' : 'floats'}, not on ${type}`;
+  return (
+    mismatch('the first operand', typeOf(operands[0]), type) ??
+    mismatch('the second operand', typeOf(operands[1]), type)
+  );
+}
+
+function castProblem({ info, operands, type }: Instruction): Problem {
+  const source = typeOf(operands[0]);
+  return isValidCast(info.name as CastOpcode, source, type) ? undefined : `cannot ${info.name} ${source} to ${type}`;
+}
+
+function phiProblem({ operands, type }: Instruction): Problem {
+  for (let index = 0; index < operands.length; index++)
+    if (typeOf(operands[index]) !== type) return mismatch('an incoming value', operands[index].type, type);
+  return type.kind === 'token' || type === LABEL || type === METADATA ? `there are no phis of type ${type}` : undefined;
+}
+
+function branchProblem({ operands }: Instruction): Problem {
+  if (operands.length === 1) return mismatch('the target', typeOf(operands[0]), LABEL);
+  return (
+    mismatch('the condition', typeOf(operands[0]), I1) ??
+    mismatch('a target', typeOf(operands[1]), LABEL) ??
+    mismatch('a target', typeOf(operands[2]), LABEL)
+  );
 }
 
 function compareProblem({ info, operands, type, detail }: Instruction): Problem {
