@@ -262,6 +262,7 @@ export class BlockAddress extends Constant {
     readonly block: Block,
   ) {
     super(type, [func]);
+    func.hasAddressedBlocks = true;
   }
 
   override withOperands([func]: readonly Constant[], type = this.type): Constant {

@@ -39,6 +39,8 @@ export class Func extends GlobalValue implements Iterable<Instruction> {
   bodySource: unknown = undefined;
   /** @internal The verifier's cache: under this name and type, calls to it need no checks of their own. */
   plainAs: { readonly name: string; readonly type: FunctionType } | undefined = undefined;
+  /** @internal A `blockaddress` holds one of its blocks, so the body is never freed. */
+  hasAddressedBlocks = false;
   /** @internal What the bitcode writer has made of the body. */
   encoded: unknown = undefined;
   /** @internal Dropped with every change to the control flow. */
@@ -297,7 +299,7 @@ export class Func extends GlobalValue implements Iterable<Instruction> {
   borrow(action: (fn: Func) => void): void {
     const wasPending = this.isPending;
     action(this);
-    if (wasPending && !this.isPending && this.edits === 0) this.unload();
+    if (wasPending && !this.isPending && this.edits === 0 && !this.hasAddressedBlocks) this.unload();
   }
 
   private unload(): void {

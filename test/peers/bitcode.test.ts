@@ -16,6 +16,7 @@ const VERSIONS = [14, 15, 16, 19, 22] as const;
 describe.each([
   [22, '../core/text/Inputs/opaque.ll'],
   [22, '../core/bitcode/Inputs/debug.ll'],
+  [22, '../core/bitcode/Inputs/constants.ll'],
   [14, '../core/text/Inputs/typed.ll'],
 ] as const)('LLVM %i and %s', (version, path) => {
   const llvm = llvmLibrary(version);
@@ -57,12 +58,23 @@ it('keeps a debug record on a global that a pass replaces before the body is rea
   expect(printModule(module)).toContain('#dbg_value(ptr @new,');
 });
 
+it.each([14, 22] as const)('keeps the addresses of blocks that LLVM %i wrote into other bodies', async (version) => {
+  const llvm = llvmLibrary(version);
+  const flags = { 'llvm-version': version };
+  const theirs = llvm.bitcode((await optimize(local('../core/bitcode/Inputs/constants.ll'), { flags })).bytes);
+  const stores = (text: string) => text.match(/store .*blockaddress.*/g);
+  expect(stores(llvm.print(theirs))).toHaveLength(3);
+  for (const format of ['llvm', 'bitcode'])
+    expect(stores(llvm.print((await optimize(theirs, { format })).bytes))).toEqual(stores(llvm.print(theirs)));
+});
+
 describe.each(VERSIONS)('conversion for LLVM %i', (version) => {
   const flags = { 'llvm-version': version };
   const [llvm, faultIn] = [llvmLibrary(version), llvmVerifier(version)];
 
   it.each([
     '../core/bitcode/Inputs/debug.ll',
+    '../core/bitcode/Inputs/constants.ll',
     '../core/bitcode/Inputs/llvm-3.8.bc',
     ...['typed-pointers', 'down', 'up'].map((name) => `../passes/generic/convert/${name}.ll`),
   ])('makes %s valid, as text and as bitcode', async (path) => {

@@ -35,7 +35,7 @@ export class Bodies implements BodyLoader {
   private readonly functions: Func[] = [];
   private readonly operands: Operands;
   private readonly reader: InstructionReader;
-  private blockAddressUsers: Value[] = [];
+  private isLoadingTied = false;
   private mentions: Map<GlobalValue, Func[]> | undefined = undefined;
 
   constructor(
@@ -59,7 +59,7 @@ export class Bodies implements BodyLoader {
   settle(): void {
     this.context.module.loader = this;
     for (const fn of this.functions) fn.hasUnreadAttachments = true;
-    for (const fn of this.context.addressedBlocks.keys()) fn.load();
+    this.loadTied();
   }
 
   /** Bitcode has no index of uses, so the first question reads every body once, without keeping it. */
@@ -94,14 +94,24 @@ export class Bodies implements BodyLoader {
     if (operands.promised) this.r.fail(`there is no value with the number ${operands.promised.keys().next().value}`);
     if (operands.unfinished.length) for (const finish of operands.unfinished.splice(0)) finish();
     this.leave(fn, body);
-    if (this.context.addressedBlocks.size || this.blockAddressUsers.length) this.settleBlockAddresses(fn);
+    if (this.context.addressedBlocks.size || this.context.tied.length) this.settleBlockAddresses(fn);
   }
 
   private settleBlockAddresses(fn: Func): void {
     for (const block of this.context.addressedBlocks.get(fn)?.values() ?? [])
       if (block.parent !== fn) this.r.fail(`a blockaddress names a block that @${fn.name} does not have`);
-    // They must take their addresses while the blocks still stand in the order of the file.
-    for (const user of this.blockAddressUsers.splice(0)) if (user instanceof Func) user.load();
+    this.loadTied();
+  }
+
+  /** In a loop, since each may tie more. */
+  private loadTied(): void {
+    if (this.isLoadingTied) return;
+    this.isLoadingTied = true;
+    try {
+      for (let value: Value | undefined; (value = this.context.tied.pop());) if (value instanceof Func) value.load();
+    } finally {
+      this.isLoadingTied = false;
+    }
   }
 
   private enter(fn: Func): Body {
@@ -177,7 +187,8 @@ export class Bodies implements BodyLoader {
   private readNewerRecord(code: number, last: AnyInstruction | undefined): void {
     const { r, operands, context, metadata } = this;
     if (code === BodyCode.blockAddressUsers) {
-      while (r.left) this.blockAddressUsers.push(context.valueAt(r.take()));
+      // They must take their addresses while the blocks still stand in the order of the file.
+      while (r.left) context.tied.push(context.valueAt(r.take()));
       return;
     }
     const info = OPCODES[r.pick(DEBUG_RECORDS, code - BodyCode.debugValue, 'debug record')];

@@ -278,7 +278,7 @@ export class ConstantReader {
   }
 
   private blockAddress(fn: Constant, index: number): Constant {
-    const { r, addressedBlocks, module } = this.context;
+    const { r, addressedBlocks, tied, module } = this.context;
     if (!(fn instanceof Func) || fn.isDeclaration) return r.fail('a blockaddress needs a function that has a body');
     const blocks = addressedBlocks.get(fn) ?? new Map<number, Block>();
     addressedBlocks.set(fn, blocks);
@@ -287,6 +287,7 @@ export class ConstantReader {
         r.fail(`the address of a block of @${fn.name} is taken elsewhere, but a pass has changed its blocks`);
       blocks.set(index, fn.isPending ? new Block() : r.pick(fn.blocks, index, 'block'));
     }
+    if (fn.isPending) tied.push(fn);
     const block = blocks.get(index)!;
     return (block.takenAddress ??= new BlockAddress(module.pointerTo(I8, fn.addressSpace), fn, block));
   }

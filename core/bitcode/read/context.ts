@@ -31,6 +31,8 @@ export class Context {
   programAddressSpace = 0;
   /** The blocks that a `blockaddress` names, by position. They outlive the reading of their function. */
   readonly addressedBlocks = new Map<Func, Map<number, Block>>();
+  /** The functions that a `blockaddress` ties to the body that is being read, and that must be read right after it. */
+  readonly tied: Value[] = [];
 
   constructor(
     readonly r: BitReader,

@@ -28,7 +28,7 @@ import { BitcodeWriter } from '../../../core/bitcode/write/module.ts';
 import { optimize } from '../../../index.ts';
 import { modules } from '../../passes/generic/random/programs.ts';
 
-const SAMPLES = ['../text/Inputs/opaque.ll', '../text/Inputs/typed.ll', 'Inputs/debug.ll'];
+const SAMPLES = ['../text/Inputs/opaque.ll', '../text/Inputs/typed.ll', 'Inputs/debug.ll', 'Inputs/constants.ll'];
 const seeded = { seed: 1, numRuns: Number(process.env.BITCODE_RUNS ?? 300) };
 
 const input = (path: string) => readFileSync(new URL(path, import.meta.url));

@@ -16,6 +16,10 @@ it.each([
   ['%a = shufflevector <2 x i8> undef, <2 x i8> undef, <1 x i32> <i32 4>\nret i32 0', 'picks lane 4'],
   ['ret float %y', 'the returned value has the type float, but i32 is expected'],
   ['br i32 %x, label %a, label %a\na: ret i32 0', 'the condition has the type i32'],
+  [
+    'switch i32 %x, label %a [ i32 2, label %a i32 1, label %a i32 2, label %a ]\na: ret i32 0',
+    'the case 2 is listed twice',
+  ],
   ['switch i32 %x, label %a [ i32 1, label %a i32 1, label %a ]\na: ret i32 0', 'the case 1 is listed twice'],
   ['e: br label %e', 'nothing may branch to the entry block'],
   ['%a = add i32 %b, 1\n%b = add i32 %x, 1\nret i32 %a', '3:1: error: %b does not dominate this use of it'],
