@@ -114,7 +114,7 @@ export class AttributeSet implements Iterable<Attribute> {
 
   private constructor(items: readonly Attribute[]) {
     // V8 has several kinds of array, and code that meets only one is faster.
-    this.items = NO_ITEMS.concat(items);
+    this.items = items.length === 0 ? NO_ITEMS : NO_ITEMS.concat(items);
   }
 
   /** A name stands for the attribute without a value. Of two with one name, the later wins. */

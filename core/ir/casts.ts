@@ -21,6 +21,7 @@ const RULES: Readonly<Record<Exclude<CastOpcode, 'bitcast'>, readonly [Kind, Kin
   addrspacecast: ['pointer', 'pointer', 0],
 };
 
+// `0 - x`, since `-x` may be minus zero, for which V8 computes in floating point.
 const lanesOf = (type: Type): number => (type.kind !== 'vector' ? 0 : type.scalable ? 0 - type.length : type.length);
 const bitsOf = (type: Type): number =>
   type.kind === 'x86_mmx' ? 64 : type.kind === 'x86_amx' ? 8192 : lanesOf(type) < 0 ? 0 - type.bits : type.bits;

@@ -31,7 +31,8 @@ export function showClassesOfValue(): void {
   const samples: Value[] = [
     new AnyInstruction(OPCODES.freeze, I32, []),
     int(I32, 1),
-    float(FLOAT, 1),
+    // With a whole number V8 would lay the class out again later.
+    float(FLOAT, 0.5),
     vector([int(I32, 0), int(I32, 1)]),
     new Block(),
     fn,
